@@ -1,0 +1,12 @@
+/* File paths as text. Nothing here touches the file system. */
+#ifndef PROFTOP_BASE_PATH_H
+#define PROFTOP_BASE_PATH_H
+
+#include "proftop/base/buf.h"
+
+/* The last element, ignoring slashes at the end. */
+struct str path_base(struct str path);
+/* Adds the path without empty, "." and cancelled ".." elements. Empty stays empty. */
+void path_clean(struct buf *out, struct str path);
+
+#endif

@@ -1,0 +1,48 @@
+/* The one way to make a profile. Each function returns the id of what it added. */
+#ifndef PROFTOP_PROFILE_BUILDER_H
+#define PROFTOP_PROFILE_BUILDER_H
+
+#include "proftop/base/error.h"
+#include "proftop/profile/profile.h"
+
+struct builder;
+
+struct builder *builder_new(void);
+/* Starts with everything in `p` but its stacks and samples, under the same ids. */
+struct builder *builder_new_like(const struct profile *p);
+void builder_free(struct builder *b);
+
+/* What has been added so far. */
+const struct profile *builder_peek(const struct builder *b);
+struct profile_info *builder_info(struct builder *b);
+
+/* Equal strings, and equal labels, get equal ids. */
+uint32_t builder_string(struct builder *b, struct str text);
+/* `key`, `text` and `unit` are strings. A label that holds no value gives ID_NONE. */
+uint32_t builder_label(struct builder *b, uint32_t key, uint32_t text, int64_t number,
+                       uint32_t unit);
+
+void builder_add_comment(struct builder *b, uint32_t text);
+/* Names column `index`. Columns are named in order, before or after their samples. */
+void builder_name_column(struct builder *b, size_t index, struct value_type is);
+uint32_t builder_add_mapping(struct builder *b, const struct mapping *mapping);
+uint32_t builder_add_function(struct builder *b, const struct function *function);
+/* Copies `location->frame_count` frames; `first_frame` is ignored. */
+uint32_t builder_add_location(struct builder *b, const struct location *location,
+                              const struct frame *frames);
+
+/* `intern` reuses an equal list that was interned before; `add` is for a reader that has already
+ * removed the repeats. Stacks run from leaf to root. */
+uint32_t builder_intern_stack(struct builder *b, struct ids locations);
+uint32_t builder_add_stack(struct builder *b, struct ids locations);
+uint32_t builder_intern_label_set(struct builder *b, struct ids labels);
+uint32_t builder_add_label_set(struct builder *b, struct ids labels);
+
+/* The stack and the label set may be added later. Every sample has the same `value_count`. */
+void builder_add_sample(struct builder *b, uint32_t stack, uint32_t label_set,
+                        const int64_t *values, size_t value_count);
+
+/* Frees the builder and returns its profile, or NULL if a column's sum overflows. */
+struct profile *builder_finish(struct builder *b, struct error *err);
+
+#endif

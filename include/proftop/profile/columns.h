@@ -1,0 +1,18 @@
+/* Finding and describing a profile's sample types. */
+#ifndef PROFTOP_PROFILE_COLUMNS_H
+#define PROFTOP_PROFILE_COLUMNS_H
+
+#include "proftop/base/error.h"
+#include "proftop/profile/profile.h"
+
+struct str column_type(const struct profile *p, uint32_t column);
+struct str column_unit(const struct profile *p, uint32_t column);
+/* The first column of this type, or ID_NONE. */
+uint32_t column_find(const struct profile *p, struct str type);
+/* Resolves a -sample_index: a number, a type, or nothing for the profile's default. */
+bool column_resolve(const struct profile *p, struct str wanted, uint32_t *column,
+                    struct error *err);
+/* Adds "samples/count, cpu/nanoseconds". */
+void columns_describe(const struct profile *p, struct buf *out);
+
+#endif

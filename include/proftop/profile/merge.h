@@ -1,0 +1,18 @@
+/* Adds profiles together by pprof's rules, one at a time, so that memory follows the result. */
+#ifndef PROFTOP_PROFILE_MERGE_H
+#define PROFTOP_PROFILE_MERGE_H
+
+#include "proftop/base/error.h"
+#include "proftop/profile/profile.h"
+
+struct merge;
+
+struct merge *merge_new(void);
+/* Keeps no reference to `p`. Fails if it shares no sample type with the others, if its period
+ * type differs, or on overflow; the merge can then only be freed. */
+bool merge_add(struct merge *m, const struct profile *p, struct error *err);
+/* Frees the merge, which must hold at least one profile. NULL on overflow. */
+struct profile *merge_finish(struct merge *m, struct error *err);
+void merge_free(struct merge *m);
+
+#endif

@@ -1,0 +1,16 @@
+/* The parts of a function's name, across languages. */
+#ifndef PROFTOP_PROFILE_NAMES_H
+#define PROFTOP_PROFILE_NAMES_H
+
+#include "proftop/base/str.h"
+
+/* The Go runtime and its helper packages. */
+bool name_is_runtime(struct str name);
+/* Without a Go import path's directories: "net/http.(*conn).serve" gives "http.(*conn).serve". */
+struct str name_without_path(struct str name);
+/* The Go package, Java class or outermost C++ or Rust namespace. Empty if there is none. */
+struct str name_package(struct str name);
+/* What drop_frames and prune_from see: no leading dot and no argument list. */
+struct str name_simplified(struct str name);
+
+#endif

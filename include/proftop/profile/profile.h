@@ -1,0 +1,105 @@
+/* A profile in memory. The builder makes it; after that it never changes.
+ *
+ * Every reference is a dense index into one of these tables, and all have been checked. Strings
+ * are interned, so equal ids mean equal text; string 0 is empty. */
+#ifndef PROFTOP_PROFILE_PROFILE_H
+#define PROFTOP_PROFILE_PROFILE_H
+
+#include "proftop/base/intern.h"
+#include "proftop/base/lists.h"
+
+struct value_type {
+    uint32_t type, unit; /* strings */
+};
+
+struct mapping {
+    uint64_t start, limit, offset;
+    uint32_t file, build_id; /* strings */
+    bool has_functions, has_filenames, has_line_numbers, has_inline_frames;
+};
+
+struct function {
+    uint32_t name, system_name, file; /* strings */
+    int64_t start_line;
+};
+
+struct frame {
+    uint32_t function;
+    int64_t line, column;
+};
+
+/* Its frames run from the innermost inlined callee to the function that holds the code.
+ * An unsymbolized location has none. */
+struct location {
+    uint64_t address;
+    uint32_t mapping; /* or ID_NONE */
+    uint32_t first_frame, frame_count;
+    bool is_folded;
+};
+
+struct label_key {
+    uint32_t name; /* string */
+    uint32_t unit; /* string: the first unit seen on one of its numbers, or 0 */
+    uint32_t value_count;
+};
+
+/* One distinct value of a key. It is a number if `text` is 0. */
+struct label {
+    uint32_t key;
+    uint32_t text, unit; /* strings */
+    int64_t number;
+};
+
+/* One value for each sample. */
+struct column {
+    struct value_type is;
+    weight_vec values;
+    int64_t total; /* of absolute values; since it fits, so does any sum over samples */
+    bool has_negative, has_zero;
+};
+
+struct profile_info {
+    int64_t time_ns, duration_ns, period;
+    struct value_type period_type;
+    uint32_t default_type, drop_frames, keep_frames, doc_url; /* strings */
+};
+
+struct profile {
+    struct profile_info info;
+    struct intern strings;
+    id_vec comments; /* strings */
+    VEC(struct mapping) mappings;
+    VEC(struct function) functions;
+    VEC(struct frame) frames;
+    VEC(struct location) locations;
+    VEC(struct label_key) keys;
+    VEC(struct label) labels;
+    struct lists stacks;     /* locations, leaf first */
+    struct lists label_sets; /* labels; those of one key are next to each other */
+    id_vec sample_stacks, sample_label_sets;
+    VEC(struct column) columns; /* at least one */
+};
+
+void profile_free(struct profile *p);
+
+static inline struct str profile_string(const struct profile *p, uint32_t id)
+{
+    return intern_get(&p->strings, id);
+}
+
+static inline size_t profile_sample_count(const struct profile *p)
+{
+    return p->sample_stacks.len;
+}
+
+/* The file of the location's mapping, or the empty string. */
+struct str profile_binary(const struct profile *p, const struct location *location);
+/* The base name of the main binary, or the empty string. */
+struct str profile_program(const struct profile *p);
+/* The key with this name, or ID_NONE. */
+uint32_t profile_find_key(const struct profile *p, struct str name);
+struct str profile_key_name(const struct profile *p, uint32_t key);
+/* The unit of a numeric label. Without a stated one, pprof lets the key stand for it. */
+struct str profile_label_unit(const struct profile *p, const struct label *label);
+
+#endif

@@ -1,0 +1,221 @@
+#include "proftop/profile/builder.h"
+
+#include <assert.h>
+
+struct builder {
+    struct profile *p;
+    struct numbering keys;    /* by name */
+    struct hash_index labels; /* into p->labels */
+    struct hash_index stacks, label_sets;
+    VEC(uint64_t) by_key; /* scratch for ordering a label set */
+    id_vec ordered;
+};
+
+struct builder *builder_new(void)
+{
+    struct builder *b = mem_alloc(1, sizeof *b);
+    b->p = mem_alloc(1, sizeof *b->p);
+    builder_string(b, STR(""));
+    return b;
+}
+
+struct builder *builder_new_like(const struct profile *p)
+{
+    struct builder *b = builder_new();
+    struct profile *copy = b->p;
+    copy->info = p->info;
+    for (uint32_t i = 0; i < intern_count(&p->strings); i++)
+        builder_string(b, profile_string(p, i));
+    for (size_t i = 0; i < p->labels.len; i++) {
+        const struct label *label = &p->labels.at[i];
+        builder_label(b, p->keys.at[label->key].name, label->text, label->number, label->unit);
+    }
+    for (size_t i = 0; i < p->columns.len; i++)
+        builder_name_column(b, i, p->columns.at[i].is);
+    vec_append(&copy->comments, p->comments.at, p->comments.len);
+    vec_append(&copy->mappings, p->mappings.at, p->mappings.len);
+    vec_append(&copy->functions, p->functions.at, p->functions.len);
+    vec_append(&copy->frames, p->frames.at, p->frames.len);
+    vec_append(&copy->locations, p->locations.at, p->locations.len);
+    for (uint32_t i = 0; i < lists_count(&p->label_sets); i++)
+        lists_add(&copy->label_sets, lists_get(&p->label_sets, i));
+    return b;
+}
+
+void builder_free(struct builder *b)
+{
+    if (!b)
+        return;
+    profile_free(b->p);
+    numbering_release(&b->keys);
+    hash_index_release(&b->labels);
+    hash_index_release(&b->stacks);
+    hash_index_release(&b->label_sets);
+    vec_release(&b->by_key);
+    vec_release(&b->ordered);
+    free(b);
+}
+
+const struct profile *builder_peek(const struct builder *b)
+{
+    return b->p;
+}
+
+struct profile_info *builder_info(struct builder *b)
+{
+    return &b->p->info;
+}
+
+uint32_t builder_string(struct builder *b, struct str text)
+{
+    return intern_add(&b->p->strings, text);
+}
+
+uint32_t builder_label(struct builder *b, uint32_t key, uint32_t text, int64_t number,
+                       uint32_t unit)
+{
+    struct profile *p = b->p;
+    if (!text && !number && !unit)
+        return ID_NONE;
+    struct label label = {numbering_add(&b->keys, key), text, text ? 0 : unit, text ? 0 : number};
+    if (label.key == p->keys.len)
+        vec_push(&p->keys, (struct label_key){.name = key});
+
+    uint64_t words[] = {pair_key(label.key, label.text), (uint64_t)label.number, label.unit};
+    struct hash_probe probe = hash_index_probe(&b->labels, hash_bytes(words, sizeof words));
+    for (uint32_t id; (id = hash_index_next(&b->labels, &probe)) != ID_NONE;) {
+        const struct label *known = &p->labels.at[id];
+        if (known->key == label.key && known->text == label.text && known->number == label.number &&
+            known->unit == label.unit)
+            return id;
+    }
+    hash_index_insert(&b->labels, &probe, p->labels.len);
+    vec_push(&p->labels, label);
+    struct label_key *owner = &p->keys.at[label.key];
+    owner->value_count++;
+    if (!owner->unit)
+        owner->unit = label.unit;
+    return (uint32_t)p->labels.len - 1;
+}
+
+void builder_add_comment(struct builder *b, uint32_t text)
+{
+    vec_push(&b->p->comments, text);
+}
+
+static void ensure_columns(struct profile *p, size_t count)
+{
+    while (p->columns.len < count)
+        vec_push(&p->columns, (struct column){0});
+}
+
+void builder_name_column(struct builder *b, size_t index, struct value_type is)
+{
+    ensure_columns(b->p, index + 1);
+    b->p->columns.at[index].is = is;
+}
+
+uint32_t builder_add_mapping(struct builder *b, const struct mapping *mapping)
+{
+    vec_push(&b->p->mappings, *mapping);
+    return (uint32_t)b->p->mappings.len - 1;
+}
+
+uint32_t builder_add_function(struct builder *b, const struct function *function)
+{
+    vec_push(&b->p->functions, *function);
+    return (uint32_t)b->p->functions.len - 1;
+}
+
+uint32_t builder_add_location(struct builder *b, const struct location *location,
+                              const struct frame *frames)
+{
+    struct profile *p = b->p;
+    vec_push(&p->locations, *location);
+    vec_last(&p->locations).first_frame = (uint32_t)p->frames.len;
+    vec_append(&p->frames, frames, location->frame_count);
+    return (uint32_t)p->locations.len - 1;
+}
+
+uint32_t builder_intern_stack(struct builder *b, struct ids locations)
+{
+    return lists_intern(&b->p->stacks, &b->stacks, locations);
+}
+
+uint32_t builder_add_stack(struct builder *b, struct ids locations)
+{
+    return lists_add(&b->p->stacks, locations);
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+/* Orders labels by key. The values of one key keep their order, which tagroot shows. */
+static struct ids order_by_key(struct builder *b, struct ids labels)
+{
+    bool sorted = true;
+    b->by_key.len = b->ordered.len = 0;
+    for (uint32_t i = 0; i < labels.len; i++) {
+        vec_push(&b->by_key, pair_key(b->p->labels.at[labels.at[i]].key, i));
+        sorted = sorted && (i == 0 || b->by_key.at[i - 1] < b->by_key.at[i]);
+    }
+    if (sorted)
+        return labels;
+    vec_sort(&b->by_key, compare_numbers);
+    for (size_t i = 0; i < labels.len; i++)
+        vec_push(&b->ordered, labels.at[(uint32_t)b->by_key.at[i]]);
+    return (struct ids){b->ordered.at, b->ordered.len};
+}
+
+uint32_t builder_intern_label_set(struct builder *b, struct ids labels)
+{
+    return lists_intern(&b->p->label_sets, &b->label_sets, order_by_key(b, labels));
+}
+
+uint32_t builder_add_label_set(struct builder *b, struct ids labels)
+{
+    return lists_add(&b->p->label_sets, order_by_key(b, labels));
+}
+
+void builder_add_sample(struct builder *b, uint32_t stack, uint32_t label_set,
+                        const int64_t *values, size_t value_count)
+{
+    struct profile *p = b->p;
+    ensure_columns(p, value_count);
+    vec_push(&p->sample_stacks, stack);
+    vec_push(&p->sample_label_sets, label_set);
+    for (size_t i = 0; i < value_count; i++)
+        vec_push(&p->columns.at[i].values, values[i]);
+}
+
+static bool sum_column(const struct profile *p, struct column *column, struct error *err)
+{
+    assert(column->values.len == profile_sample_count(p));
+    for (size_t i = 0; i < column->values.len; i++) {
+        int64_t value = column->values.at[i];
+        column->has_negative |= value < 0;
+        column->has_zero |= value == 0;
+        if (value == INT64_MIN ||
+            __builtin_add_overflow(column->total, magnitude(value), &column->total)) {
+            error_set(err, "the sum of its %.*s values overflows 64 bits",
+                      STR_ARG(profile_string(p, column->is.type)));
+            return error_hint(err, "no total would be right; check the program that wrote it");
+        }
+    }
+    return true;
+}
+
+struct profile *builder_finish(struct builder *b, struct error *err)
+{
+    struct profile *p = b->p;
+    bool ok = true;
+    assert(p->columns.len > 0);
+    for (size_t i = 0; ok && i < p->columns.len; i++)
+        ok = sum_column(p, &p->columns.at[i], err);
+    if (ok)
+        b->p = NULL;
+    builder_free(b);
+    return ok ? p : NULL;
+}

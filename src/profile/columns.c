@@ -1,0 +1,59 @@
+#include "proftop/profile/columns.h"
+
+struct str column_type(const struct profile *p, uint32_t column)
+{
+    return profile_string(p, p->columns.at[column].is.type);
+}
+
+struct str column_unit(const struct profile *p, uint32_t column)
+{
+    return profile_string(p, p->columns.at[column].is.unit);
+}
+
+uint32_t column_find(const struct profile *p, struct str type)
+{
+    for (uint32_t i = 0; i < p->columns.len; i++)
+        if (str_equal(column_type(p, i), type))
+            return i;
+    return ID_NONE;
+}
+
+static uint32_t lookup(const struct profile *p, struct str wanted)
+{
+    int64_t number;
+    if (wanted.len == 0) {
+        uint32_t named = p->info.default_type;
+        uint32_t column = named ? column_find(p, profile_string(p, named)) : ID_NONE;
+        return column != ID_NONE ? column : (uint32_t)p->columns.len - 1;
+    }
+    if (str_to_int(wanted, &number))
+        return number >= 0 && (uint64_t)number < p->columns.len ? (uint32_t)number : ID_NONE;
+    uint32_t column = column_find(p, wanted);
+    if (column == ID_NONE && str_starts(wanted, "inuse_"))
+        return column_find(p, str_tail(wanted, strlen("inuse_")));
+    return column;
+}
+
+bool column_resolve(const struct profile *p, struct str wanted, uint32_t *column, struct error *err)
+{
+    uint32_t found = lookup(p, wanted);
+    if (found != ID_NONE) {
+        *column = found;
+        return true;
+    }
+    struct buf known = {0};
+    for (uint32_t i = 0; i < p->columns.len; i++)
+        buf_printf(&known, "%s%.*s", i ? ", " : "", STR_ARG(column_type(p, i)));
+    error_set(err, "the profile has no sample type \"%.*s\"", STR_ARG(wanted));
+    error_hint(err, "choose from %s, or a number from 0 to %zu", buf_cstr(&known),
+               p->columns.len - 1);
+    buf_release(&known);
+    return false;
+}
+
+void columns_describe(const struct profile *p, struct buf *out)
+{
+    for (uint32_t i = 0; i < p->columns.len; i++)
+        buf_printf(out, "%s%.*s/%.*s", i ? ", " : "", STR_ARG(column_type(p, i)),
+                   STR_ARG(column_unit(p, i)));
+}

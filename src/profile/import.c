@@ -1,0 +1,112 @@
+#include "import.h"
+
+uint32_t import_string(struct import *im, uint32_t id)
+{
+    return builder_string(im->builder, profile_string(im->from, id));
+}
+
+static uint32_t import_mapping(struct import *im, struct mapping m)
+{
+    m.file = import_string(im, m.file);
+    m.build_id = import_string(im, m.build_id);
+    /* The start is left out, since each run loads a binary at another address. */
+    uint64_t key[] = {(m.limit - m.start + 4095) / 4096, m.offset,
+                      m.build_id ? m.build_id : m.file};
+    uint32_t id = intern_add(&im->mappings, INTERN_KEY(key));
+    if (id == builder_peek(im->builder)->mappings.len)
+        builder_add_mapping(im->builder, &m);
+    return id;
+}
+
+static uint32_t import_function(struct import *im, struct function f)
+{
+    f.name = import_string(im, f.name);
+    f.system_name = import_string(im, f.system_name);
+    f.file = import_string(im, f.file);
+    uint64_t key[] = {pair_key(f.name, f.system_name), f.file, (uint64_t)f.start_line};
+    uint32_t id = intern_add(&im->functions, INTERN_KEY(key));
+    if (id == builder_peek(im->builder)->functions.len)
+        builder_add_function(im->builder, &f);
+    return id;
+}
+
+static void import_locations(struct import *im)
+{
+    const struct profile *from = im->from;
+    const struct profile *to = builder_peek(im->builder);
+    VEC(struct frame) frames = {0};
+    struct buf key = {0};
+    for (size_t i = 0; i < from->locations.len; i++) {
+        struct location l = from->locations.at[i];
+        if (l.mapping != ID_NONE) {
+            l.address -= from->mappings.at[l.mapping].start;
+            l.mapping = im->mapping_ids.at[l.mapping];
+            l.address += to->mappings.at[l.mapping].start;
+        }
+        uint64_t place[] = {l.address, pair_key(l.mapping, l.is_folded)};
+        frames.len = key.len = 0;
+        buf_add(&key, INTERN_KEY(place));
+        for (uint32_t j = 0; j < l.frame_count; j++) {
+            struct frame f = from->frames.at[l.first_frame + j];
+            f.function = im->function_ids.at[f.function];
+            int64_t words[] = {f.function, f.line, f.column};
+            buf_add(&key, INTERN_KEY(words));
+            vec_push(&frames, f);
+        }
+        uint32_t id = intern_add(&im->locations, buf_str(&key));
+        if (id == to->locations.len)
+            builder_add_location(im->builder, &l, frames.at);
+        vec_push(&im->location_ids, id);
+    }
+    vec_release(&frames);
+    buf_release(&key);
+}
+
+static void import_lists(struct builder *b, const struct lists *lists, const id_vec *item_ids,
+                         uint32_t (*intern)(struct builder *, struct ids), id_vec *list_ids)
+{
+    id_vec items = {0};
+    for (uint32_t i = 0; i < lists_count(lists); i++) {
+        struct ids list = lists_get(lists, i);
+        vec_reserve(&items, list.len);
+        for (size_t j = 0; j < list.len; j++)
+            items.at[j] = item_ids->at[list.at[j]];
+        vec_push(list_ids, intern(b, (struct ids){items.at, list.len}));
+    }
+    vec_release(&items);
+}
+
+void import_profile(struct import *im, const struct profile *p)
+{
+    im->from = p;
+    im->mapping_ids.len = im->function_ids.len = im->location_ids.len = 0;
+    im->label_ids.len = im->stack_ids.len = im->label_set_ids.len = 0;
+    for (size_t i = 0; i < p->mappings.len; i++)
+        vec_push(&im->mapping_ids, import_mapping(im, p->mappings.at[i]));
+    for (size_t i = 0; i < p->functions.len; i++)
+        vec_push(&im->function_ids, import_function(im, p->functions.at[i]));
+    import_locations(im);
+    for (size_t i = 0; i < p->labels.len; i++) {
+        const struct label *l = &p->labels.at[i];
+        uint32_t key = import_string(im, p->keys.at[l->key].name);
+        uint32_t text = import_string(im, l->text);
+        vec_push(&im->label_ids,
+                 builder_label(im->builder, key, text, l->number, import_string(im, l->unit)));
+    }
+    import_lists(im->builder, &p->stacks, &im->location_ids, builder_intern_stack, &im->stack_ids);
+    import_lists(im->builder, &p->label_sets, &im->label_ids, builder_intern_label_set,
+                 &im->label_set_ids);
+}
+
+void import_release(struct import *im)
+{
+    intern_release(&im->mappings);
+    intern_release(&im->functions);
+    intern_release(&im->locations);
+    vec_release(&im->mapping_ids);
+    vec_release(&im->function_ids);
+    vec_release(&im->location_ids);
+    vec_release(&im->label_ids);
+    vec_release(&im->stack_ids);
+    vec_release(&im->label_set_ids);
+}

@@ -1,0 +1,24 @@
+/* Copies the stacks and label sets of several profiles into one builder, so that what pprof
+ * counts as equal gets one id. */
+#ifndef PROFTOP_PROFILE_IMPORT_H
+#define PROFTOP_PROFILE_IMPORT_H
+
+#include "proftop/profile/builder.h"
+
+struct import {
+    struct builder *builder;
+    struct intern mappings, functions, locations; /* by identity; ids equal the builder's */
+
+    /* The profile being copied, and the builder's id for each of its ids. */
+    const struct profile *from;
+    id_vec mapping_ids, function_ids, location_ids, label_ids, stack_ids, label_set_ids;
+};
+
+/* Copies every stack and label set of `p`, and fills `stack_ids` and `label_set_ids`. */
+void import_profile(struct import *im, const struct profile *p);
+/* The builder's id for a string of the profile last imported. */
+uint32_t import_string(struct import *im, uint32_t id);
+/* Leaves the builder to the caller. */
+void import_release(struct import *im);
+
+#endif

@@ -1,0 +1,52 @@
+#include "proftop/profile/labels.h"
+
+#include <inttypes.h>
+
+#include "proftop/profile/units.h"
+
+struct str label_literal(const struct profile *p, const struct label *label, struct arena *arena)
+{
+    return label->text ? profile_string(p, label->text)
+                       : arena_printf(arena, "%" PRId64, label->number);
+}
+
+struct ids label_set_values(const struct profile *p, uint32_t label_set, uint32_t key)
+{
+    struct ids set = lists_get(&p->label_sets, label_set);
+    size_t start = 0;
+    while (start < set.len && p->labels.at[set.at[start]].key != key)
+        start++;
+    size_t end = start;
+    while (end < set.len && p->labels.at[set.at[end]].key == key)
+        end++;
+    return (struct ids){set.at + start, end - start};
+}
+
+uint8_t *label_keys_sparse(const struct profile *p)
+{
+    enum {
+        FEW_VALUES = 50,
+        RECORDS_PER_VALUE = 5,
+        TOO_MANY_VALUES = 20000
+    };
+    size_t *set_records = mem_alloc(lists_count(&p->label_sets), sizeof *set_records);
+    size_t *key_records = mem_alloc(p->keys.len, sizeof *key_records);
+    for (size_t i = 0; i < profile_sample_count(p); i++)
+        set_records[p->sample_label_sets.at[i]]++;
+    for (uint32_t set = 0; set < lists_count(&p->label_sets); set++) {
+        struct ids labels = lists_get(&p->label_sets, set);
+        for (size_t i = 0; i < labels.len; i++)
+            key_records[p->labels.at[labels.at[i]].key] += set_records[set];
+    }
+    uint8_t *sparse = mem_alloc(p->keys.len, 1);
+    for (uint32_t key = 0; key < p->keys.len; key++) {
+        size_t values = p->keys.at[key].value_count;
+        bool measured =
+            unit_find(profile_label_unit(p, &(struct label){.key = key}))->family != UNIT_PLAIN;
+        sparse[key] = values >= TOO_MANY_VALUES || (!measured && values >= FEW_VALUES &&
+                                                    key_records[key] < values * RECORDS_PER_VALUE);
+    }
+    free(set_records);
+    free(key_records);
+    return sparse;
+}
