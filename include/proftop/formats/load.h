@@ -1,0 +1,22 @@
+/* Turns bytes into a profile: unpacks them, finds the format by content, and reads it. */
+#ifndef PROFTOP_FORMATS_LOAD_H
+#define PROFTOP_FORMATS_LOAD_H
+
+#include "proftop/io/stream.h"
+#include "proftop/profile/profile.h"
+
+struct load_options {
+    struct buf *notes; /* receives warnings */
+    /* If set, called now and then with the bytes read so far. `size` is 0 if it is unknown. */
+    void (*progress)(void *context, const char *name, uint64_t done, uint64_t size);
+    void *context;
+};
+
+/* `name` is for messages. The caller closes `in`. */
+struct profile *load_stream(struct stream *in, const char *name, const struct load_options *options,
+                            struct error *err);
+/* Reads files, or "-", and merges them if there are several. */
+struct profile *load_files(const char *const *paths, size_t count,
+                           const struct load_options *options, struct error *err);
+
+#endif

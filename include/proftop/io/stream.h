@@ -1,0 +1,41 @@
+/* A source of bytes that is read once, front to back, in chunks. Streams stack: a decompressor
+ * reads from the stream below it, which it does not own. */
+#ifndef PROFTOP_IO_STREAM_H
+#define PROFTOP_IO_STREAM_H
+
+#include <stdatomic.h>
+
+#include "proftop/base/error.h"
+
+enum {
+    STREAM_CHUNK_BYTES = 256 << 10
+};
+
+struct stream {
+    /* Sets `pending` to the next chunk, which is empty only at the end. */
+    bool (*fill)(struct stream *s, struct error *err);
+    void (*close)(struct stream *s);
+
+    struct str pending;
+    struct buf joined;       /* backs `pending` when a peek had to span chunks */
+    _Atomic uint64_t offset; /* bytes handed out; another thread may watch it for progress */
+    uint64_t size;           /* 0 if unknown */
+    uint64_t trailing;       /* bytes that a decompressor found after its data and ignored */
+};
+
+/* "-" is standard input. */
+struct stream *stream_open(const char *path, struct error *err);
+/* The bytes must outlive the stream. */
+struct stream *stream_of_bytes(struct str bytes);
+/* Reads `below` on a second thread, a few chunks ahead. Leave `below` alone until this closes. */
+struct stream *stream_read_ahead(struct stream *below);
+void stream_close(struct stream *s);
+
+/* The next chunk, valid until the next call. An empty one is the end. */
+bool stream_next(struct stream *s, struct str *chunk, struct error *err);
+/* At least `count` of the bytes to come, or all that are left. It consumes none. */
+bool stream_peek(struct stream *s, size_t count, struct str *head, struct error *err);
+/* Consumes `count` of the bytes that a peek has shown. */
+void stream_skip(struct stream *s, size_t count);
+
+#endif

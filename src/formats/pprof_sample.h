@@ -1,0 +1,30 @@
+/* Sample records, walked by hand: they are nearly all of a large file, and protobuf-c takes three
+ * to four times as long over them. Stacks and labels stay encoded, so that the reader decodes only
+ * the distinct ones. Every function returns false on malformed input. */
+#ifndef PROFTOP_FORMATS_PPROF_SAMPLE_H
+#define PROFTOP_FORMATS_PPROF_SAMPLE_H
+
+#include "proftop/base/buf.h"
+#include "proftop/base/vec.h"
+
+struct raw_sample {
+    struct str stack;  /* location ids, as varints end to end */
+    struct str labels; /* whole Label fields, end to end */
+    weight_vec values;
+    /* These back the two views when the record has their bytes in several pieces. */
+    struct buf stack_pieces, label_pieces;
+};
+
+struct raw_label {
+    int64_t key, str, num, num_unit;
+};
+
+/* The views last as long as `record`, and until the next call with the same `sample`. */
+bool raw_sample_split(struct raw_sample *sample, struct str record);
+void raw_sample_release(struct raw_sample *sample);
+/* `ids` needs room for one id per byte of `stack`. */
+bool raw_stack_decode(struct str stack, uint64_t *ids, size_t *count);
+/* Takes one label off `labels`, which is not empty. */
+bool raw_label_next(struct str *labels, struct raw_label *label);
+
+#endif
