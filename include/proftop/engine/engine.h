@@ -1,0 +1,72 @@
+/* The one source of numbers. The engine keeps each stage of its work, forgets only the stages
+ * that a new query touches, and computes a stage only when something asks for it.
+ *
+ * Whatever it returns is borrowed and lasts until the query changes. */
+#ifndef PROFTOP_ENGINE_ENGINE_H
+#define PROFTOP_ENGINE_ENGINE_H
+
+#include "proftop/base/error.h"
+#include "proftop/engine/query.h"
+#include "proftop/profile/profile.h"
+
+struct engine;
+/* The samples that pass the filters, and the sums over them. */
+struct selection;
+
+/* What to add up. */
+enum measure {
+    MEASURE_WEIGHT,   /* the values of the chosen sample type */
+    MEASURE_SIZE,     /* their absolute values */
+    MEASURE_SAMPLES,  /* the profiler's ticks; only if selection_counts_samples() */
+    MEASURE_PRESENCE, /* anything that is not zero exactly where there is a sample */
+    MEASURE_COUNT,
+};
+
+/* `p` must outlive the engine, which starts with the zeroed query. */
+struct engine *engine_new(const struct profile *p);
+void engine_free(struct engine *e);
+
+/* Copies `q`. If a pattern or the sample type is bad, the previous query stays in force. */
+bool engine_set_query(struct engine *e, const struct query *q, struct error *err);
+const struct query *engine_query(const struct engine *e);
+/* Changes whenever the query does, for those who keep what they made from its results. */
+uint64_t engine_version(const struct engine *e);
+/* The profile with drop_frames, tagroot and tagleaf applied. Its strings, keys, labels and
+ * columns have the same ids as in the one given. */
+const struct profile *engine_profile(const struct engine *e);
+uint32_t engine_column(const struct engine *e);
+/* False for a key that tagshow or taghide leaves out. */
+bool engine_shows_key(const struct engine *e, uint32_t key);
+/* Adds a warning for each filter that matched nothing, or more than it seems to ask for. */
+void engine_filter_notes(struct engine *e, struct buf *notes);
+/* `notify` is called before work that is long enough for a person to wait on. */
+void engine_on_long_work(struct engine *e, void (*notify)(void *context), void *context);
+
+struct selection *engine_selection(struct engine *e);
+/* A further selection, for a passing question. Only the filters of `q` count; the sample type and
+ * the nodes are the engine's. Free it before the engine's query changes. */
+struct selection *selection_new(struct engine *e, const struct query *q, struct error *err);
+void selection_free(struct selection *s);
+/* The sum of absolute values before the filters. */
+int64_t selection_total(const struct selection *s);
+/* The sum of a measure after the filters. */
+int64_t selection_sum(struct selection *s, enum measure measure);
+/* True if the weights come from a known number of the profiler's ticks. */
+bool selection_counts_samples(const struct selection *s);
+
+enum stage {
+    STAGE_NAME_MATCHES,
+    STAGE_STACK_MASK,
+    STAGE_LABEL_MASK,
+    STAGE_STACK_WEIGHTS,
+    STAGE_LAYOUT,
+    STAGE_STEP_SUMS,
+    STAGE_TAG_SUMS,
+    STAGE_TREE,
+    STAGE_COUNT,
+};
+
+/* How often a stage has run, so that tests can hold the engine to being incremental. */
+uint64_t engine_stage_runs(const struct engine *e, enum stage stage);
+
+#endif

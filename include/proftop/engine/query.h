@@ -1,0 +1,98 @@
+/* What to look at. A query is a plain value: it holds names and patterns, never ids, and nothing
+ * it points to ever changes. So `=` copies it, and a stack of them is an undo history. */
+#ifndef PROFTOP_ENGINE_QUERY_H
+#define PROFTOP_ENGINE_QUERY_H
+
+#include "proftop/base/arena.h"
+
+enum granularity {
+    GRANULARITY_FUNCTIONS,
+    GRANULARITY_FILEFUNCTIONS,
+    GRANULARITY_FILES,
+    GRANULARITY_LINES,
+    GRANULARITY_ADDRESSES,
+    GRANULARITY_COUNT,
+};
+
+/* pprof's filters. Those on frames come first. */
+enum pattern {
+    PATTERN_FOCUS,
+    PATTERN_IGNORE,
+    PATTERN_HIDE,
+    PATTERN_SHOW,
+    PATTERN_SHOW_FROM,
+    PATTERN_PRUNE_FROM,
+    PATTERN_TAGFOCUS,
+    PATTERN_TAGIGNORE,
+    PATTERN_TAGSHOW,
+    PATTERN_TAGHIDE,
+    PATTERN_COUNT,
+};
+
+enum {
+    FRAME_PATTERN_COUNT = PATTERN_TAGFOCUS
+};
+
+enum filter_kind {
+    FILTER_FUNCTION,  /* `value` is a row's name, at any granularity */
+    FILTER_TAG,       /* `key` has `value` */
+    FILTER_TAG_RANGE, /* `key` has a number in `value`, which is LOW:HIGH */
+    FILTER_UNTAGGED,  /* `key` has no value */
+};
+
+/* An exact filter. A sample must have every kept function, and one of the kept alternatives of
+ * each key. Any match of a `skip` filter drops it. */
+struct filter {
+    enum filter_kind kind;
+    bool skip;
+    struct str key, value;
+};
+
+/* A zeroed query selects everything. Empty strings are options that are not set. */
+struct query {
+    struct str patterns[PATTERN_COUNT];
+    const struct filter *filters;
+    size_t filter_count;
+    struct str tagroot, tagleaf; /* keys, separated by commas */
+    bool name_untagged;          /* their frame for a missing label is "(untagged)", not nameless */
+    struct str sample_type;
+    enum granularity granularity;
+    bool no_inlines, show_columns, hide_runtime;
+    struct str source_path, trim_path; /* these shorten the file names in rows */
+};
+
+/* The names of the flags that set these. */
+const char *granularity_name(enum granularity granularity);
+const char *pattern_name(enum pattern pattern);
+const char *filter_name(const struct filter *filter);
+
+bool filter_is_on_labels(const struct filter *filter);
+bool query_has_filter(const struct query *q, const struct filter *filter);
+/* True if any filter, exact or not, is set. */
+bool query_is_filtered(const struct query *q);
+
+/* These put the new list of filters, and copies of its strings, in `arena`. */
+void query_add_filter(struct query *q, struct arena *arena, const struct filter *filter);
+void query_remove_filter(struct query *q, struct arena *arena, const struct filter *filter);
+void query_clear_key(struct query *q, struct arena *arena, struct str key);
+void query_clear_filters(struct query *q);
+
+/* A copy that shares no memory with `q`. */
+struct query query_clone(const struct query *q, struct arena *arena);
+
+/* How two queries differ, by the work that has to be done again. */
+enum query_change {
+    CHANGED_LABEL_FRAMES = 1 << 0,  /* tagroot and tagleaf */
+    CHANGED_CUTS = 1 << 1,          /* which frames of a stack are left */
+    CHANGED_ROWS = 1 << 2,          /* how frames are grouped and named */
+    CHANGED_FRAME_FILTERS = 1 << 3, /* which stacks are selected */
+    CHANGED_LABEL_FILTERS = 1 << 4, /* which label sets are selected */
+    CHANGED_VISIBLE_KEYS = 1 << 5,
+    CHANGED_SAMPLE_TYPE = 1 << 6,
+    CHANGED_EVERYTHING = (1 << 7) - 1,
+};
+
+/* A set of query_change bits; 0 if the two are the same. */
+unsigned query_changes(const struct query *a, const struct query *b);
+
+#endif

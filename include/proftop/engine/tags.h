@@ -1,0 +1,27 @@
+/* Weights by label. */
+#ifndef PROFTOP_ENGINE_TAGS_H
+#define PROFTOP_ENGINE_TAGS_H
+
+#include "proftop/engine/engine.h"
+
+struct tag_scope {
+    uint32_t node; /* only the samples that hold this node; ID_NONE for all */
+    bool flat;     /* only those where it is the leaf */
+    bool faceted;  /* each key ignores its own exact filters, so its other values stay in view */
+};
+
+struct tag_sums {
+    int64_t *labels;   /* by label; a sample with two values for a key counts in both */
+    int64_t *untagged; /* by key */
+    int64_t *totals;   /* by key: tagged and untagged, each sample once */
+};
+
+/* Lasts until the next call for the same measure, with a node or without one as this was. */
+const struct tag_sums *selection_tags(struct selection *s, enum measure measure,
+                                      struct tag_scope scope);
+
+/* True if a -tag or -tag_range filter names this value, whether to keep or to skip it. */
+bool filter_matches_label(const struct profile *p, const struct filter *filter,
+                          const struct label *label);
+
+#endif

@@ -1,0 +1,29 @@
+/* Which frames hide, show, show_from and prune_from leave. Like pprof, it decides location by
+ * location, so inlined frames are cut the same way wherever their location appears. */
+#ifndef PROFTOP_ENGINE_CUTS_H
+#define PROFTOP_ENGINE_CUTS_H
+
+#include "proftop/engine/query.h"
+
+#include "name_match.h"
+
+enum cut_bit {
+    CUT_GONE = 1,       /* nothing of the location is left */
+    CUT_SHOW_FROM = 2,  /* the rootmost of these starts the stack */
+    CUT_PRUNE_FROM = 4, /* the leafmost of these ends it */
+};
+
+struct cuts {
+    uint8_t *locations; /* cut_bit */
+    uint8_t *frames;    /* true if gone */
+    bool has_show_from, has_prune_from;
+};
+
+/* `matches` has one entry for each frame pattern. */
+void cuts_init(struct cuts *c, const struct profile *p, const struct query *q,
+               const struct name_match *matches);
+void cuts_release(struct cuts *c);
+/* The part of a stack between show_from and prune_from. It may still hold gone locations. */
+struct ids cuts_window(const struct cuts *c, struct ids stack);
+
+#endif

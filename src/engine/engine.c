@@ -1,0 +1,192 @@
+/* Takes a new query, and keeps the stages that all selections share. */
+#include <assert.h>
+
+#include "proftop/engine/regex.h"
+#include "proftop/profile/columns.h"
+
+#include "rewrite.h"
+#include "state.h"
+
+enum {
+    LONG_WORK_FRAMES = 2000000
+};
+
+static void announce_long_work(const struct engine *e)
+{
+    if (e->notify && e->source->stacks.items.len >= LONG_WORK_FRAMES)
+        e->notify(e->notify_context);
+}
+
+static void forget_layout(struct engine *e)
+{
+    for (size_t i = 0; i < 4; i++) {
+        tree_free(e->trees[i / 2][i % 2]);
+        e->trees[i / 2][i % 2] = NULL;
+    }
+    layout_free(e->layout);
+    free(e->node_mask);
+    e->layout = NULL;
+    e->node_mask = NULL;
+    e->layout_version++;
+}
+
+static void add_label_frames(struct engine *e, const struct query *q)
+{
+    const struct profile *plain = e->dropped ? e->dropped : e->source;
+    profile_free(e->labelled);
+    if (q->tagroot.len || q->tagleaf.len)
+        announce_long_work(e);
+    e->labelled = rewrite_label_frames(plain, q);
+    e->profile = e->labelled ? e->labelled : plain;
+}
+
+static bool hide_keys(struct engine *e, const struct query *q, struct error *err)
+{
+    memset(e->hidden_keys, false, e->source->keys.len);
+    for (enum pattern i = PATTERN_TAGSHOW; i <= PATTERN_TAGHIDE; i++) {
+        if (q->patterns[i].len == 0)
+            continue;
+        struct regex *re = regex_new(q->patterns[i], REGEX_EXACT_CASE, err);
+        for (uint32_t key = 0; re && key < e->source->keys.len; key++)
+            if (regex_matches(re, profile_key_name(e->source, key)) == (i == PATTERN_TAGHIDE))
+                e->hidden_keys[key] = true;
+        if (!re || !regex_finish(re, err))
+            return error_what(err, "bad -%s", pattern_name(i));
+    }
+    return true;
+}
+
+static bool apply(struct engine *e, const struct query *q, uint32_t column, unsigned changes,
+                  struct error *err)
+{
+    if (changes & CHANGED_LABEL_FRAMES)
+        changes = CHANGED_EVERYTHING;
+    if (changes & (CHANGED_CUTS | CHANGED_ROWS))
+        forget_layout(e);
+    if (changes & CHANGED_LABEL_FRAMES)
+        add_label_frames(e, q);
+    if (changes & CHANGED_SAMPLE_TYPE) {
+        measures_release(&e->measures);
+        measures_init(&e->measures, e->profile, column);
+    }
+    e->version++;
+    return selection_update(&e->selection, q, changes, err) &&
+           (!(changes & CHANGED_VISIBLE_KEYS) || hide_keys(e, q, err));
+}
+
+/* Finds the common mistake before any stage is thrown away. */
+static bool check_frame_patterns(const struct query *old, const struct query *q, struct error *err)
+{
+    for (enum pattern i = 0; i < (enum pattern)FRAME_PATTERN_COUNT; i++) {
+        if (str_equal(old->patterns[i], q->patterns[i]))
+            continue;
+        struct regex *re = regex_new(q->patterns[i], REGEX_EXACT_CASE, err);
+        if (!re)
+            return error_what(err, "bad -%s", pattern_name(i));
+        regex_free(re);
+    }
+    return true;
+}
+
+bool engine_set_query(struct engine *e, const struct query *q, struct error *err)
+{
+    uint32_t old_column = e->measures.column;
+    uint32_t column;
+    unsigned changes = query_changes(engine_query(e), q);
+    if (changes == 0)
+        return true;
+    if (!column_resolve(e->source, q->sample_type, &column, err) ||
+        !check_frame_patterns(engine_query(e), q, err))
+        return false;
+    struct arena scratch = {0};
+    struct query old = query_clone(engine_query(e), &scratch);
+    struct query wanted = query_clone(q, &scratch); /* `q` may point into the engine's copy */
+    bool ok = apply(e, &wanted, column, changes, err);
+    struct error ignored;
+    if (!ok && !apply(e, &old, old_column, changes, &ignored))
+        (void)apply(e, &(struct query){.sample_type = old.sample_type}, old_column,
+                    CHANGED_EVERYTHING, &ignored);
+    arena_release(&scratch);
+    return ok;
+}
+
+struct engine *engine_new(const struct profile *p)
+{
+    struct engine *e = mem_alloc(1, sizeof *e);
+    e->source = p;
+    e->dropped = rewrite_drop_frames(p);
+    e->hidden_keys = mem_alloc(p->keys.len, 1);
+    e->selection.engine = e;
+    uint32_t column = 0;
+    struct error err;
+    bool ok = column_resolve(p, STR(""), &column, &err) &&
+              apply(e, &(struct query){0}, column, CHANGED_EVERYTHING, &err);
+    assert(ok); /* the zeroed query has nothing that could be wrong */
+    (void)ok;
+    return e;
+}
+
+void engine_free(struct engine *e)
+{
+    if (!e)
+        return;
+    selection_release(&e->selection);
+    forget_layout(e);
+
+    measures_release(&e->measures);
+    free(e->hidden_keys);
+    profile_free(e->labelled);
+    profile_free(e->dropped);
+    free(e);
+}
+
+const struct layout *engine_layout(struct engine *e)
+{
+    if (!e->layout) {
+        announce_long_work(e);
+        e->layout = layout_new(e->profile, engine_query(e), &e->selection.cuts);
+        e->runs[STAGE_LAYOUT]++;
+    }
+    return e->layout;
+}
+
+const struct query *engine_query(const struct engine *e)
+{
+    return &e->selection.query;
+}
+
+uint64_t engine_version(const struct engine *e)
+{
+    return e->version;
+}
+
+const struct profile *engine_profile(const struct engine *e)
+{
+    return e->profile;
+}
+
+uint32_t engine_column(const struct engine *e)
+{
+    return e->measures.column;
+}
+
+bool engine_shows_key(const struct engine *e, uint32_t key)
+{
+    return !e->hidden_keys[key];
+}
+
+void engine_on_long_work(struct engine *e, void (*notify)(void *context), void *context)
+{
+    e->notify = notify;
+    e->notify_context = context;
+}
+
+struct selection *engine_selection(struct engine *e)
+{
+    return &e->selection;
+}
+
+uint64_t engine_stage_runs(const struct engine *e, enum stage stage)
+{
+    return e->runs[stage];
+}

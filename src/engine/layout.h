@@ -1,0 +1,45 @@
+/* Every stack as a path of steps. A step is one frame together with what it calls, and knows
+ * whether its node, routine, line or edge came earlier in the same path. So one pass that adds
+ * each stack's weight to its steps yields flat, cum, edges and lines, with recursion counted
+ * once, and none of those needs to look at a stack again.
+ *
+ * A layout depends on the cuts and the granularity, but not on which samples are selected. */
+#ifndef PROFTOP_ENGINE_LAYOUT_H
+#define PROFTOP_ENGINE_LAYOUT_H
+
+#include "proftop/engine/lines.h"
+#include "proftop/engine/nodes.h"
+
+#include "cuts.h"
+#include "row_name.h"
+
+enum step_bit {
+    STEP_CALLS_INLINED = 1,
+    STEP_REPEATS_NODE = 2,
+    STEP_REPEATS_ROUTINE = 4,
+    STEP_REPEATS_LINE = 8,
+    STEP_REPEATS_EDGE = 16,
+};
+
+struct step {
+    uint32_t node, routine, line;
+    uint32_t callee; /* a node; ID_NONE at the leaf */
+    uint32_t edge;   /* ID_NONE at the leaf, and where a node calls itself */
+    uint32_t bits;
+};
+
+struct layout {
+    VEC(struct node) nodes;
+    VEC(struct routine) routines;
+    VEC(int64_t) line_numbers; /* by line */
+    VEC(struct step) steps;
+    struct numbering edges; /* by caller and callee */
+    struct lists paths;     /* by stack: steps from root to leaf */
+    struct intern node_names;
+    struct file_names files;
+};
+
+struct layout *layout_new(const struct profile *p, const struct query *q, const struct cuts *cuts);
+void layout_free(struct layout *l);
+
+#endif

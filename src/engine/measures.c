@@ -1,0 +1,74 @@
+/* The value of each sample under each measure. Most profiles need no copy for any of them. */
+#include "proftop/profile/columns.h"
+#include "proftop/profile/units.h"
+
+#include "state.h"
+
+static bool is_tick_column(const struct profile *p, uint32_t column)
+{
+    struct str type = column_type(p, column);
+    return (str_is(type, "samples") || str_is(type, "sample")) &&
+           !p->columns.at[column].has_negative &&
+           unit_find(column_unit(p, column))->family == UNIT_PLAIN;
+}
+
+static bool is_whole_periods(const struct profile *p, const struct column *column)
+{
+    if (p->info.period <= 1 || column->is.type != p->info.period_type.type ||
+        column->is.unit != p->info.period_type.unit)
+        return false;
+    for (size_t i = 0; i < column->values.len; i++)
+        if (column->values.at[i] % p->info.period)
+            return false;
+    return true;
+}
+
+/* Only time is sampled by ticks of equal worth. Heap and contention values are scaled estimates
+ * whose counts are lost, and a goroutine profile is a census. */
+static void find_ticks(struct measures *m, const struct profile *p)
+{
+    const struct column *column = &p->columns.at[m->column];
+    bool timed = unit_find(column_unit(p, m->column))->family == UNIT_TIME && !column->has_negative;
+    if (is_tick_column(p, m->column))
+        m->count_column = m->column;
+    else if (timed && p->columns.len == 2 && is_tick_column(p, 1 - m->column))
+        m->count_column = 1 - m->column;
+    m->counts_samples = m->count_column != ID_NONE || (timed && is_whole_periods(p, column));
+}
+
+void measures_init(struct measures *m, const struct profile *p, uint32_t column)
+{
+    const struct column *c = &p->columns.at[column];
+    *m = (struct measures){.column = column, .count_column = ID_NONE};
+    find_ticks(m, p);
+    m->values[MEASURE_WEIGHT] = c->values.at;
+    if (m->count_column != ID_NONE)
+        m->values[MEASURE_SAMPLES] = p->columns.at[m->count_column].values.at;
+    m->same_as[MEASURE_SIZE] = c->has_negative ? MEASURE_SIZE : MEASURE_WEIGHT;
+    m->same_as[MEASURE_PRESENCE] = c->has_zero ? MEASURE_PRESENCE : m->same_as[MEASURE_SIZE];
+    m->same_as[MEASURE_SAMPLES] = m->count_column == column ? MEASURE_WEIGHT : MEASURE_SAMPLES;
+}
+
+void measures_release(struct measures *m)
+{
+    for (size_t i = 0; i < MEASURE_COUNT; i++)
+        free(m->owned[i]);
+    *m = (struct measures){0};
+}
+
+const int64_t *measures_values(struct measures *m, const struct profile *p, enum measure measure)
+{
+    measure = m->same_as[measure];
+    if (m->values[measure] || measure == MEASURE_WEIGHT)
+        return m->values[measure];
+    const int64_t *weights = m->values[MEASURE_WEIGHT];
+    int64_t *values = mem_alloc(profile_sample_count(p), sizeof *values);
+    for (size_t i = 0; i < profile_sample_count(p); i++) {
+        if (measure == MEASURE_SAMPLES)
+            values[i] = m->counts_samples ? weights[i] / p->info.period : 0;
+        else
+            values[i] = measure == MEASURE_SIZE ? magnitude(weights[i]) : 1;
+    }
+    m->values[measure] = m->owned[measure] = values;
+    return values;
+}

@@ -1,0 +1,87 @@
+#include "proftop/engine/nodes.h"
+
+#include "state.h"
+
+uint64_t engine_nodes_version(struct engine *e)
+{
+    return e->layout_version;
+}
+
+uint32_t engine_node_count(struct engine *e)
+{
+    return (uint32_t)engine_layout(e)->nodes.len;
+}
+
+const struct node *engine_nodes(struct engine *e)
+{
+    return engine_layout(e)->nodes.at;
+}
+
+uint32_t engine_find_node(struct engine *e, struct str name)
+{
+    const struct layout *l = engine_layout(e);
+    for (uint32_t i = 0; i < l->nodes.len; i++)
+        if (str_equal(l->nodes.at[i].name, name))
+            return i;
+    return ID_NONE;
+}
+
+const struct node_sums *selection_nodes(struct selection *s, enum measure measure)
+{
+    struct sums *sums = selection_sums(s, measure);
+    struct node_sums *nodes = &sums->nodes;
+    if (sums->nodes_fresh)
+        return nodes;
+    const struct layout *l = engine_layout(s->engine);
+    const uint64_t *weights = selection_steps(s, measure);
+    free(nodes->flat);
+    free(nodes->cum);
+    nodes->flat = mem_alloc(l->nodes.len, sizeof *nodes->flat);
+    nodes->cum = mem_alloc(l->nodes.len, sizeof *nodes->cum);
+    for (size_t i = 0; i < l->steps.len; i++) {
+        const struct step *step = &l->steps.at[i];
+        nodes->flat[step->node] += step->callee == ID_NONE ? (int64_t)weights[i] : 0;
+        nodes->cum[step->node] += step->bits & STEP_REPEATS_NODE ? 0 : (int64_t)weights[i];
+    }
+    sums->nodes_fresh = true;
+    return nodes;
+}
+
+void engine_mark_stacks(struct engine *e, const uint8_t *nodes, uint8_t *stacks)
+{
+    const struct layout *l = engine_layout(e);
+    uint8_t *steps = mem_alloc(l->steps.len, 1);
+    for (size_t i = 0; i < l->steps.len; i++)
+        steps[i] = nodes[l->steps.at[i].node] != 0;
+    lists_or(&l->paths, steps, stacks);
+    free(steps);
+}
+
+int64_t selection_sum_through(struct selection *s, enum measure measure, const uint8_t *wanted)
+{
+    const int64_t *weights = selection_stacks(s, measure);
+    uint32_t count = lists_count(&s->engine->profile->stacks);
+    uint8_t *marked = mem_alloc(count, 1);
+    engine_mark_stacks(s->engine, wanted, marked);
+    int64_t sum = 0;
+    for (uint32_t i = 0; i < count; i++)
+        sum += weights[i] & -(int64_t)marked[i];
+    free(marked);
+    return sum;
+}
+
+int64_t selection_unsymbolized(struct selection *s)
+{
+    const struct profile *p = s->engine->profile;
+    bool any = false;
+    for (size_t i = 0; i < p->locations.len && !any; i++)
+        any = p->locations.at[i].frame_count == 0;
+    const int64_t *sizes = selection_stacks(s, MEASURE_SIZE);
+    int64_t sum = 0;
+    for (uint32_t i = 0; any && i < lists_count(&p->stacks); i++) {
+        struct ids stack = lists_get(&p->stacks, i);
+        if (stack.len && p->locations.at[stack.at[0]].frame_count == 0)
+            sum += sizes[i];
+    }
+    return sum;
+}

@@ -1,0 +1,168 @@
+#include "proftop/engine/query.h"
+
+static const struct {
+    const char *name;
+    unsigned changes;
+} patterns[PATTERN_COUNT] = {
+    [PATTERN_FOCUS] = {"focus", CHANGED_FRAME_FILTERS},
+    [PATTERN_IGNORE] = {"ignore", CHANGED_FRAME_FILTERS},
+    [PATTERN_HIDE] = {"hide", CHANGED_CUTS | CHANGED_FRAME_FILTERS},
+    [PATTERN_SHOW] = {"show", CHANGED_CUTS | CHANGED_FRAME_FILTERS},
+    [PATTERN_SHOW_FROM] = {"show_from", CHANGED_CUTS | CHANGED_FRAME_FILTERS},
+    [PATTERN_PRUNE_FROM] = {"prune_from", CHANGED_CUTS},
+    [PATTERN_TAGFOCUS] = {"tagfocus", CHANGED_LABEL_FILTERS},
+    [PATTERN_TAGIGNORE] = {"tagignore", CHANGED_LABEL_FILTERS},
+    [PATTERN_TAGSHOW] = {"tagshow", CHANGED_VISIBLE_KEYS},
+    [PATTERN_TAGHIDE] = {"taghide", CHANGED_VISIBLE_KEYS},
+};
+
+const char *granularity_name(enum granularity granularity)
+{
+    static const char *const names[] = {"functions", "filefunctions", "files", "lines",
+                                        "addresses"};
+    return names[granularity];
+}
+
+const char *pattern_name(enum pattern pattern)
+{
+    return patterns[pattern].name;
+}
+
+const char *filter_name(const struct filter *filter)
+{
+    static const char *const names[][2] = {
+        [FILTER_FUNCTION] = {"function", "skip_function"},
+        [FILTER_TAG] = {"tag", "skip_tag"},
+        [FILTER_TAG_RANGE] = {"tag_range", "skip_tag_range"},
+        [FILTER_UNTAGGED] = {"untagged", "skip_untagged"},
+    };
+    return names[filter->kind][filter->skip];
+}
+
+bool filter_is_on_labels(const struct filter *filter)
+{
+    return filter->kind != FILTER_FUNCTION;
+}
+
+static bool filter_equal(const struct filter *a, const struct filter *b)
+{
+    return a->kind == b->kind && a->skip == b->skip && str_equal(a->key, b->key) &&
+           str_equal(a->value, b->value);
+}
+
+bool query_has_filter(const struct query *q, const struct filter *filter)
+{
+    for (size_t i = 0; i < q->filter_count; i++)
+        if (filter_equal(&q->filters[i], filter))
+            return true;
+    return false;
+}
+
+bool query_is_filtered(const struct query *q)
+{
+    struct query cleared = *q;
+    query_clear_filters(&cleared);
+    return query_changes(q, &cleared) != 0;
+}
+
+/* Replaces the list with an empty one that has room for one more filter than the old one. */
+static struct filter *restart_filters(struct query *q, struct arena *arena)
+{
+    struct filter *filters = arena_alloc(arena, q->filter_count + 1, sizeof *filters);
+    q->filters = filters;
+    q->filter_count = 0;
+    return filters;
+}
+
+static struct filter filter_clone(const struct filter *filter, struct arena *arena)
+{
+    return (struct filter){filter->kind, filter->skip, arena_str(arena, filter->key),
+                           arena_str(arena, filter->value)};
+}
+
+void query_add_filter(struct query *q, struct arena *arena, const struct filter *filter)
+{
+    if (query_has_filter(q, filter))
+        return;
+    struct query old = *q;
+    struct filter *filters = restart_filters(q, arena);
+    for (size_t i = 0; i < old.filter_count; i++)
+        filters[q->filter_count++] = old.filters[i];
+    filters[q->filter_count++] = filter_clone(filter, arena);
+}
+
+void query_remove_filter(struct query *q, struct arena *arena, const struct filter *filter)
+{
+    struct query old = *q;
+    struct filter *filters = restart_filters(q, arena);
+    for (size_t i = 0; i < old.filter_count; i++)
+        if (!filter_equal(&old.filters[i], filter))
+            filters[q->filter_count++] = old.filters[i];
+}
+
+void query_clear_key(struct query *q, struct arena *arena, struct str key)
+{
+    struct query old = *q;
+    struct filter *filters = restart_filters(q, arena);
+    for (size_t i = 0; i < old.filter_count; i++) {
+        const struct filter *f = &old.filters[i];
+        if (!filter_is_on_labels(f) || !str_equal(f->key, key))
+            filters[q->filter_count++] = *f;
+    }
+}
+
+void query_clear_filters(struct query *q)
+{
+    for (size_t i = 0; i < PATTERN_COUNT; i++)
+        q->patterns[i] = STR("");
+    q->filter_count = 0;
+    q->hide_runtime = false;
+}
+
+struct query query_clone(const struct query *q, struct arena *arena)
+{
+    struct query copy = *q;
+    struct str *strings[] = {&copy.tagroot, &copy.tagleaf, &copy.sample_type, &copy.source_path,
+                             &copy.trim_path};
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        *strings[i] = arena_str(arena, *strings[i]);
+    for (size_t i = 0; i < PATTERN_COUNT; i++)
+        copy.patterns[i] = arena_str(arena, q->patterns[i]);
+    struct filter *filters = restart_filters(&copy, arena);
+    for (size_t i = 0; i < q->filter_count; i++)
+        filters[copy.filter_count++] = filter_clone(&q->filters[i], arena);
+    return copy;
+}
+
+/* The changes that come from filters in `a` that `b` lacks. */
+static unsigned missing_filters(const struct query *a, const struct query *b)
+{
+    unsigned changes = 0;
+    for (size_t i = 0; i < a->filter_count; i++)
+        if (!query_has_filter(b, &a->filters[i]))
+            changes |=
+                filter_is_on_labels(&a->filters[i]) ? CHANGED_LABEL_FILTERS : CHANGED_FRAME_FILTERS;
+    return changes;
+}
+
+unsigned query_changes(const struct query *a, const struct query *b)
+{
+    unsigned changes = missing_filters(a, b) | missing_filters(b, a);
+    for (size_t i = 0; i < PATTERN_COUNT; i++)
+        if (!str_equal(a->patterns[i], b->patterns[i]))
+            changes |= patterns[i].changes;
+    if (!str_equal(a->tagroot, b->tagroot) || !str_equal(a->tagleaf, b->tagleaf) ||
+        a->name_untagged != b->name_untagged)
+        changes |= CHANGED_LABEL_FRAMES;
+    if (a->hide_runtime != b->hide_runtime)
+        changes |= CHANGED_CUTS | CHANGED_FRAME_FILTERS;
+    if (a->granularity != b->granularity || a->no_inlines != b->no_inlines ||
+        a->show_columns != b->show_columns)
+        changes |= CHANGED_ROWS;
+    /* An exact filter may name a file, and these two change how files are named. */
+    if (!str_equal(a->source_path, b->source_path) || !str_equal(a->trim_path, b->trim_path))
+        changes |= CHANGED_ROWS | CHANGED_FRAME_FILTERS;
+    if (!str_equal(a->sample_type, b->sample_type))
+        changes |= CHANGED_SAMPLE_TYPE;
+    return changes;
+}

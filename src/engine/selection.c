@@ -1,0 +1,214 @@
+/* From filters to the weight of each stack, and from those to the sum of each step. */
+#include "stack_mask.h"
+#include "state.h"
+
+static void release_layout_sums(struct sums *sums)
+{
+    free(sums->steps);
+    free(sums->stacks_in_steps);
+    free(sums->nodes.flat);
+    free(sums->nodes.cum);
+    sums->steps = NULL;
+    sums->stacks_in_steps = NULL;
+    sums->nodes = (struct node_sums){0};
+}
+
+static void release_sums(struct sums *sums)
+{
+    release_layout_sums(sums);
+    free(sums->stacks);
+    for (size_t i = 0; i < COUNT_OF(sums->tags); i++) {
+        free(sums->tags[i].label_sets);
+        free(sums->tags[i].sums.labels);
+        free(sums->tags[i].sums.untagged);
+        free(sums->tags[i].sums.totals);
+    }
+    *sums = (struct sums){0};
+}
+
+static void forget_sums(struct sums *sums, unsigned changes)
+{
+    bool relaid = changes & (CHANGED_CUTS | CHANGED_ROWS);
+    bool restacked = changes & (CHANGED_FRAME_FILTERS | CHANGED_SAMPLE_TYPE);
+    bool reweighed = restacked || (changes & CHANGED_LABEL_FILTERS);
+    if (changes & CHANGED_LABEL_FRAMES)
+        release_sums(sums);
+    if (relaid)
+        release_layout_sums(sums);
+    if (reweighed)
+        sums->stacks_fresh = sums->tags[0].fresh = false;
+    if (reweighed || relaid)
+        sums->steps_fresh = sums->nodes_fresh = sums->tags[1].fresh = false;
+    if (restacked)
+        sums->tags[0].sets_fresh = false;
+    if (restacked || relaid)
+        sums->tags[1].sets_fresh = false;
+}
+
+bool selection_update(struct selection *s, const struct query *q, unsigned changes,
+                      struct error *err)
+{
+    struct engine *e = s->engine;
+    bool stale[FRAME_PATTERN_COUNT];
+    for (size_t i = 0; i < FRAME_PATTERN_COUNT; i++)
+        stale[i] =
+            (changes & CHANGED_LABEL_FRAMES) || !str_equal(s->query.patterns[i], q->patterns[i]);
+    arena_reset(&s->arena);
+    s->query = query_clone(q, &s->arena);
+    for (size_t i = 0; i < MEASURE_COUNT; i++)
+        forget_sums(&s->sums[i], changes);
+    s->edges_fresh = s->edges_fresh && s->sums[MEASURE_WEIGHT].steps_fresh;
+    if (changes & CHANGED_FRAME_FILTERS) {
+        free(s->stack_mask);
+        s->stack_mask = NULL;
+    }
+
+    bool ok = true;
+    for (enum pattern i = 0; i < (enum pattern)FRAME_PATTERN_COUNT; i++) {
+        if (!stale[i])
+            continue;
+        name_match_release(&s->matches[i]);
+        e->runs[STAGE_NAME_MATCHES] += q->patterns[i].len > 0;
+        enum name_match_mode mode =
+            i == PATTERN_PRUNE_FROM ? MATCH_NAMES_OR_SIMPLIFIED : MATCH_NAMES_AND_PATHS;
+        ok = ok && (name_match_init(&s->matches[i], e->profile, q->patterns[i], mode, err) ||
+                    error_what(err, "bad -%s", pattern_name(i)));
+    }
+    if (ok && (changes & CHANGED_CUTS)) {
+        cuts_release(&s->cuts);
+        cuts_init(&s->cuts, e->profile, q, s->matches);
+    }
+    if (ok && (changes & CHANGED_LABEL_FILTERS)) {
+        label_mask_release(&s->labels);
+        e->runs[STAGE_LABEL_MASK]++;
+        ok = label_mask_init(&s->labels, e->profile, q, err);
+    }
+    return ok;
+}
+
+void selection_release(struct selection *s)
+{
+    for (size_t i = 0; i < FRAME_PATTERN_COUNT; i++)
+        name_match_release(&s->matches[i]);
+    for (size_t i = 0; i < MEASURE_COUNT; i++)
+        release_sums(&s->sums[i]);
+    cuts_release(&s->cuts);
+    free(s->stack_mask);
+    label_mask_release(&s->labels);
+    vec_release(&s->edges);
+    arena_release(&s->arena);
+}
+
+struct selection *selection_new(struct engine *e, const struct query *q, struct error *err)
+{
+    struct selection *s = mem_alloc(1, sizeof *s);
+    s->engine = e;
+    if (selection_update(s, q, CHANGED_EVERYTHING, err))
+        return s;
+    selection_free(s);
+    return NULL;
+}
+
+void selection_free(struct selection *s)
+{
+    if (s)
+        selection_release(s);
+    free(s);
+}
+
+struct sums *selection_sums(struct selection *s, enum measure measure)
+{
+    return &s->sums[s->engine->measures.same_as[measure]];
+}
+
+const uint8_t *selection_stack_mask(struct selection *s)
+{
+    struct engine *e = s->engine;
+    if (!s->stack_mask) {
+        s->stack_mask = stack_mask_new(e->profile, &s->query, s->matches, &s->cuts);
+        e->runs[STAGE_STACK_MASK]++;
+    }
+    return s->stack_mask;
+}
+
+const int64_t *selection_stacks(struct selection *s, enum measure measure)
+{
+    struct sums *sums = selection_sums(s, measure);
+    if (sums->stacks_fresh)
+        return sums->stacks;
+    struct engine *e = s->engine;
+    const struct profile *p = e->profile;
+    const int64_t *values = measures_values(&e->measures, p, measure);
+    const uint8_t *mask = selection_stack_mask(s);
+    const uint32_t *blame = s->labels.blame;
+    const uint32_t count = lists_count(&p->stacks);
+    if (!sums->stacks)
+        sums->stacks = mem_alloc(count, sizeof *sums->stacks);
+    int64_t *stacks = memset(sums->stacks, 0, count * sizeof *stacks);
+    /* Masks, not branches: whether a sample passes is too random to predict. */
+    for (size_t i = 0; i < profile_sample_count(p); i++)
+        stacks[p->sample_stacks.at[i]] +=
+            values[i] & -(int64_t)(blame[p->sample_label_sets.at[i]] == BLAME_NONE);
+    int64_t total = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += stacks[i] &= -(int64_t)mask[i];
+    sums->total = total;
+    sums->stacks_fresh = true;
+    sums->stacks_version = ++e->runs[STAGE_STACK_WEIGHTS];
+    return stacks;
+}
+
+/* Adds only what changed, or starts again, whichever touches fewer stacks. */
+const uint64_t *selection_steps(struct selection *s, enum measure measure)
+{
+    struct sums *sums = selection_sums(s, measure);
+    if (sums->steps_fresh)
+        return sums->steps;
+    const struct layout *l = engine_layout(s->engine);
+    const int64_t *stacks = selection_stacks(s, measure);
+    const uint32_t count = lists_count(&l->paths);
+    if (!sums->steps) {
+        sums->steps = mem_alloc(l->steps.len, sizeof *sums->steps);
+        sums->stacks_in_steps = mem_alloc(count, sizeof *sums->stacks_in_steps);
+    }
+    uint64_t *steps = sums->steps;
+    int64_t *before = sums->stacks_in_steps;
+    size_t changed = 0;
+    size_t weighty = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        changed += stacks[i] != before[i];
+        weighty += stacks[i] != 0;
+    }
+    if (weighty < changed) {
+        memset(steps, 0, l->steps.len * sizeof *steps);
+        memset(before, 0, count * sizeof *before);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t change = (uint64_t)stacks[i] - (uint64_t)before[i];
+        if (change == 0)
+            continue;
+        struct ids path = lists_get(&l->paths, i);
+        for (size_t j = 0; j < path.len; j++)
+            steps[path.at[j]] += change;
+        before[i] = stacks[i];
+    }
+    sums->steps_fresh = true;
+    s->engine->runs[STAGE_STEP_SUMS]++;
+    return steps;
+}
+
+int64_t selection_total(const struct selection *s)
+{
+    return s->engine->profile->columns.at[s->engine->measures.column].total;
+}
+
+int64_t selection_sum(struct selection *s, enum measure measure)
+{
+    selection_stacks(s, measure);
+    return selection_sums(s, measure)->total;
+}
+
+bool selection_counts_samples(const struct selection *s)
+{
+    return s->engine->measures.counts_samples;
+}

@@ -1,0 +1,148 @@
+#include "stack_mask.h"
+
+#include "row_name.h"
+
+/* Conditions are bits on locations, so that one pass over the stacks tests up to eight. */
+struct conditions {
+    const struct profile *p;
+    uint8_t *marks;  /* by location */
+    uint8_t *found;  /* by stack */
+    uint8_t *passes; /* by stack */
+    uint8_t required;
+    bool any_banned;
+};
+
+enum {
+    BANNED = 0x80
+};
+
+static void apply(struct conditions *c)
+{
+    if (!c->required && !c->any_banned)
+        return;
+    lists_or(&c->p->stacks, c->marks, c->found);
+    for (uint32_t i = 0; i < lists_count(&c->p->stacks); i++)
+        c->passes[i] &= c->found[i] == c->required;
+    memset(c->marks, 0, c->p->locations.len);
+    c->required = 0;
+    c->any_banned = false;
+}
+
+/* The bit for one more condition: that a stack has a marked location, or that it has none. */
+static uint8_t next_bit(struct conditions *c, bool banned)
+{
+    if (banned) {
+        c->any_banned = true;
+        return BANNED;
+    }
+    if (c->required == BANNED - 1)
+        apply(c);
+    uint8_t bit = (uint8_t)(c->required + 1);
+    c->required |= bit;
+    return bit;
+}
+
+static void add_pattern(struct conditions *c, const struct name_match *match, bool banned)
+{
+    if (!match->functions)
+        return;
+    uint8_t bit = next_bit(c, banned);
+    for (size_t i = 0; i < c->p->locations.len; i++)
+        if (name_match_location(match, c->p, &c->p->locations.at[i]))
+            c->marks[i] |= bit;
+}
+
+/* Under any of these, pprof drops a sample that has no frame left, or never had one. */
+static void add_cuts(struct conditions *c, const struct query *q, const struct cuts *cuts)
+{
+    if (!q->patterns[PATTERN_IGNORE].len && !q->patterns[PATTERN_HIDE].len &&
+        !q->patterns[PATTERN_SHOW].len && !cuts->has_show_from && !q->hide_runtime)
+        return;
+    uint8_t bit = next_bit(c, false);
+    for (size_t i = 0; i < c->p->locations.len; i++)
+        if (cuts->has_show_from ? cuts->locations[i] & CUT_SHOW_FROM
+                                : !(cuts->locations[i] & CUT_GONE))
+            c->marks[i] |= bit;
+}
+
+struct name_search {
+    const struct profile *p;
+    struct file_names files;
+    struct str wanted;
+    struct buf name;
+};
+
+static bool frame_is_named(struct name_search *s, const struct location *location,
+                           const struct frame *frame)
+{
+    for (int i = 0; i < 2 * GRANULARITY_COUNT; i++) {
+        struct row_parts parts =
+            row_parts_of(s->p, &s->files, location, frame, (enum granularity)(i / 2), i % 2);
+        /* A function without a file is "[binary]" among files, but that is not its name. */
+        if (i / 2 == GRANULARITY_FILES && parts.file.len == 0 && frame &&
+            s->p->functions.at[frame->function].name)
+            continue;
+        s->name.len = 0;
+        row_name_add(&s->name, &parts);
+        if (str_equal(buf_str(&s->name), s->wanted))
+            return true;
+    }
+    return false;
+}
+
+void mark_named_locations(const struct profile *p, const struct query *q, struct str name,
+                          uint8_t bit, uint8_t *marks)
+{
+    enum {
+        NEVER,
+        MAYBE,
+        ALWAYS
+    };
+    struct name_search s = {.p = p, .wanted = name};
+    file_names_init(&s.files, p, q);
+    uint8_t *verdicts = mem_alloc(p->functions.len, 1);
+    for (size_t i = 0; i < p->functions.len; i++) {
+        struct str function = profile_string(p, p->functions.at[i].name);
+        struct str file = intern_get(&s.files.names, s.files.by_function[i]);
+        if (name.len && (str_equal(name, function) || str_equal(name, file)))
+            verdicts[i] = ALWAYS;
+        else
+            verdicts[i] = str_find(name, function) != STR_NOT_FOUND ? MAYBE : NEVER;
+    }
+    for (size_t i = 0; i < p->locations.len; i++) {
+        const struct location *l = &p->locations.at[i];
+        bool named = l->frame_count == 0 && frame_is_named(&s, l, NULL);
+        for (uint32_t j = 0; !named && j < l->frame_count; j++) {
+            const struct frame *frame = &p->frames.at[l->first_frame + j];
+            named = verdicts[frame->function] == ALWAYS ||
+                    (verdicts[frame->function] == MAYBE && frame_is_named(&s, l, frame));
+        }
+        if (named)
+            marks[i] |= bit;
+    }
+    free(verdicts);
+    file_names_release(&s.files);
+    buf_release(&s.name);
+}
+
+uint8_t *stack_mask_new(const struct profile *p, const struct query *q,
+                        const struct name_match *matches, const struct cuts *cuts)
+{
+    uint32_t count = lists_count(&p->stacks);
+    struct conditions c = {.p = p,
+                           .marks = mem_alloc(p->locations.len, 1),
+                           .found = mem_alloc(count, 1),
+                           .passes = mem_alloc(count, 1)};
+    memset(c.passes, true, count);
+    add_pattern(&c, &matches[PATTERN_FOCUS], false);
+    add_pattern(&c, &matches[PATTERN_IGNORE], true);
+    add_cuts(&c, q, cuts);
+    for (size_t i = 0; i < q->filter_count; i++)
+        if (q->filters[i].kind == FILTER_FUNCTION)
+            mark_named_locations(p, q, q->filters[i].value, next_bit(&c, q->filters[i].skip),
+                                 c.marks);
+    apply(&c);
+    free(c.marks);
+    free(c.found);
+    return c.passes;
+}

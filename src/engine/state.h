@@ -1,0 +1,93 @@
+/* What the engine keeps between queries. A stage that is NULL, or not `fresh`, is computed when
+ * it is next asked for. */
+#ifndef PROFTOP_ENGINE_STATE_H
+#define PROFTOP_ENGINE_STATE_H
+
+#include "proftop/engine/edges.h"
+#include "proftop/engine/tags.h"
+#include "proftop/engine/tree.h"
+
+#include "label_mask.h"
+#include "layout.h"
+
+/* The value of each measure for each sample. */
+struct measures {
+    const int64_t *values[MEASURE_COUNT];
+    int64_t *owned[MEASURE_COUNT];
+    enum measure same_as[MEASURE_COUNT]; /* one that has equal values stands in for it */
+    uint32_t column, count_column;       /* the second is ID_NONE unless a column counts ticks */
+    bool counts_samples;
+};
+
+void measures_init(struct measures *m, const struct profile *p, uint32_t column);
+void measures_release(struct measures *m);
+const int64_t *measures_values(struct measures *m, const struct profile *p, enum measure measure);
+
+struct tag_cache {
+    struct tag_scope scope;
+    bool sets_fresh, fresh;
+    int64_t *label_sets; /* weights before the filters on labels */
+    struct tag_sums sums;
+};
+
+/* The stages of one selection, for one measure. */
+struct sums {
+    bool stacks_fresh, steps_fresh, nodes_fresh;
+    int64_t *stacks, total;
+    uint64_t stacks_version;
+    /* A step that recursion repeats may wrap around; no result is made from such a sum. */
+    uint64_t *steps;
+    int64_t *stacks_in_steps; /* the stack weights that `steps` adds up */
+    struct node_sums nodes;
+    struct tag_cache tags[2]; /* without a node, and with one */
+};
+
+struct selection {
+    struct engine *engine;
+    struct arena arena;
+    struct query query;
+    struct name_match matches[FRAME_PATTERN_COUNT];
+    struct cuts cuts;
+    uint8_t *stack_mask;
+    struct label_mask labels;
+    struct sums sums[MEASURE_COUNT];
+    edge_vec edges;
+    bool edges_fresh;
+};
+
+struct engine {
+    const struct profile *source;
+    struct profile *dropped, *labelled; /* rewrites of the source; NULL if not needed */
+    const struct profile *profile;      /* the last of those three */
+    uint64_t version, layout_version;
+    struct measures measures;
+    uint8_t *hidden_keys;
+    struct layout *layout;
+    struct tree *trees[2][2]; /* by inverted and folded */
+
+    /* Which stacks hold the node that a tag scope last asked about. */
+    uint8_t *node_mask;
+    struct tag_scope node_mask_scope;
+
+    struct selection selection;
+    uint64_t runs[STAGE_COUNT];
+    void (*notify)(void *context);
+    void *notify_context;
+};
+
+const struct layout *engine_layout(struct engine *e);
+/* Sets a byte of `stacks` for each stack whose path holds a node marked in `nodes`. */
+void engine_mark_stacks(struct engine *e, const uint8_t *nodes, uint8_t *stacks);
+void tree_free(struct tree *t);
+
+/* Copies the query and forgets the stages that `changes` touches. After a failure, the selection
+ * is unusable until a call with the previous query and the same changes. */
+bool selection_update(struct selection *s, const struct query *q, unsigned changes,
+                      struct error *err);
+void selection_release(struct selection *s);
+struct sums *selection_sums(struct selection *s, enum measure measure);
+const uint8_t *selection_stack_mask(struct selection *s);
+const int64_t *selection_stacks(struct selection *s, enum measure measure);
+const uint64_t *selection_steps(struct selection *s, enum measure measure);
+
+#endif
