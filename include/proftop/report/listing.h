@@ -1,0 +1,31 @@
+/* A routine's weights beside its source, for the pane and for the report. */
+#ifndef PROFTOP_REPORT_LISTING_H
+#define PROFTOP_REPORT_LISTING_H
+
+#include "proftop/engine/lines.h"
+#include "proftop/report/report.h"
+
+struct listing_line {
+    struct line_sums sums;
+    bool has_text;
+    struct str text;
+};
+
+struct listing {
+    struct routine routine;
+    int64_t flat, cum;
+    struct str path; /* where the source was found; empty if it was not */
+    struct listing_line *lines;
+    size_t line_count;
+};
+
+enum listing_extent {
+    LISTING_ROUTINE, /* from its start to five lines past the last with weight, as in pprof */
+    LISTING_WHOLE_FILE,
+};
+
+/* Every line with weight is there, with or without its source. All is allocated in `arena`. */
+struct listing listing_of(const struct workspace *w, const struct routine_sums *sums,
+                          enum listing_extent extent, struct arena *arena);
+
+#endif

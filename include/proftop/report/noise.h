@@ -1,0 +1,28 @@
+/* What sampling error does to a figure. The number of ticks that land on something is taken to
+ * be Poisson. This says nothing of how one run differs from the next. */
+#ifndef PROFTOP_REPORT_NOISE_H
+#define PROFTOP_REPORT_NOISE_H
+
+#include "proftop/base/common.h"
+
+/* Below this many ticks, the 95% interval is wider than a third of the figure each way. */
+enum {
+    NOISE_MIN_SAMPLES = 30
+};
+
+/* A sample count that is not known. */
+#define SAMPLES_UNKNOWN INT64_C(-1)
+
+static inline bool noise_is_high(int64_t samples)
+{
+    return samples > 0 && samples < NOISE_MIN_SAMPLES;
+}
+
+struct interval {
+    int64_t low, high;
+};
+
+/* The 95% interval of a weight that rests on `samples` ticks, which is at least 1. */
+struct interval noise_interval(int64_t weight, int64_t samples);
+
+#endif

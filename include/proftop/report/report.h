@@ -1,0 +1,53 @@
+/* Printed reports. The command line and the screen's : prompt both come through here. */
+#ifndef PROFTOP_REPORT_REPORT_H
+#define PROFTOP_REPORT_REPORT_H
+
+#include "proftop/engine/engine.h"
+#include "proftop/report/source_files.h"
+
+/* What is open. The reports and the panes borrow it. */
+struct workspace {
+    struct engine *engine;
+    struct source_files *source_files;
+    const char *const *sources; /* as the user named them */
+    size_t source_count;
+};
+
+enum report_kind {
+    REPORT_NONE,
+    REPORT_TOP,
+    REPORT_TAGS,
+    REPORT_LIST,
+};
+
+enum report_format {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_CSV,
+};
+
+struct report_options {
+    enum report_kind kind;
+    struct str argument; /* the pattern of -list */
+    enum report_format format;
+    struct str output; /* a file; empty for the terminal or the pipe */
+    struct str unit;
+    int64_t node_count; /* 0 for all; negative if not given */
+    double node_fraction, edge_fraction;
+    bool by_cum, trim, drop_negative, relative_percentages, compact_labels;
+    bool keep_tabs; /* in names, as pprof does; for output that no terminal shows */
+};
+
+/* Everything that a flag can set and that outlasts one command. */
+struct settings {
+    struct query query;
+    struct report_options report;
+};
+
+struct settings settings_default(void);
+
+/* Sets the engine's query, and adds the report to `out` and any warnings to `notes`. */
+bool report_run(const struct workspace *w, const struct settings *settings, struct buf *out,
+                struct buf *notes, struct error *err);
+
+#endif

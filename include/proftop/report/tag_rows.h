@@ -1,0 +1,47 @@
+/* The rows of the breakdown by label, for the pane and for the report. */
+#ifndef PROFTOP_REPORT_TAG_ROWS_H
+#define PROFTOP_REPORT_TAG_ROWS_H
+
+#include "proftop/engine/tags.h"
+#include "proftop/report/noise.h"
+
+struct tag_row {
+    uint32_t label;               /* ID_NONE for the untagged rest and for a range */
+    struct str text;              /* for people */
+    struct filter filter;         /* keeps exactly these samples */
+    int64_t weight;               /* in the scope */
+    int64_t samples;              /* the ticks behind `weight`, or SAMPLES_UNKNOWN */
+    int64_t whole, whole_samples; /* the same in the whole selection, whatever the scope's node */
+};
+
+typedef VEC(struct tag_row) tag_rows;
+
+/* The sums that all keys share. It lasts until the next one is made, or the query changes. */
+struct tag_table {
+    const struct profile *profile;
+    const struct tag_sums *weights, *sizes, *samples; /* in the scope; the last may be NULL */
+    const struct tag_sums *whole, *present, *whole_samples;
+    struct arena *arena; /* for the rows' text */
+};
+
+/* With `zeros`, a value whose samples weigh nothing still gets a row, as in pprof. */
+struct tag_table tag_table_of(struct engine *e, struct tag_scope scope, bool zeros,
+                              struct arena *arena);
+
+/* The labels of each key, so that a profile with many keys is not scanned once for each. */
+void tag_labels_by_key(const struct profile *p, struct lists *out);
+
+/* Appends a row for each of one key's `labels` that is present, heaviest first. Numbers are
+ * printed in `unit`, or exactly where that would make two of them look the same. */
+void tag_rows_values(const struct tag_table *t, struct ids labels, struct str unit, tag_rows *out);
+/* Appends a few ranges that cover numeric `labels`, in ascending order. */
+void tag_rows_ranges(const struct tag_table *t, struct ids labels, tag_rows *out);
+struct tag_row tag_row_untagged(const struct tag_table *t, uint32_t key);
+/* True if some sample has several values for the key, so that its rows add up to more than all. */
+bool tag_key_overlaps(const struct tag_table *t, uint32_t key, struct ids labels);
+/* Adds the figures of `row` to `sum`. */
+void tag_row_add(struct tag_row *sum, const struct tag_row *row);
+/* The figures of one label, without its text. */
+struct tag_row tag_row_figures(const struct tag_table *t, uint32_t label);
+
+#endif

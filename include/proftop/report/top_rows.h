@@ -1,0 +1,33 @@
+/* The rows of the top table, for the pane and for the report. */
+#ifndef PROFTOP_REPORT_TOP_ROWS_H
+#define PROFTOP_REPORT_TOP_ROWS_H
+
+#include "proftop/engine/edges.h"
+
+struct top_row {
+    uint32_t node;
+    enum inlining inlining;
+    struct str name;
+    int64_t flat, cum;
+};
+
+typedef VEC(struct top_row) top_rows;
+
+enum top_order {
+    TOP_BY_FLAT,
+    TOP_BY_CUM,
+    TOP_BY_NAME,
+    TOP_ORDER_COUNT,
+};
+
+/* Replaces `rows` with the nodes that have weight, in no order and with their inlining unknown. */
+void top_rows_collect(struct engine *e, top_rows *rows);
+/* Largest first, by absolute value; then by name. */
+void top_rows_sort(top_rows *rows, enum top_order order);
+/* Sets each row's inlining from the edges whose weight is at least `cutoff`. */
+void top_rows_mark_inlining(struct engine *e, top_rows *rows, const edge_vec *edges,
+                            int64_t cutoff);
+/* " (inline)", " (partial-inline)" or nothing. */
+const char *inlining_suffix(enum inlining inlining);
+
+#endif

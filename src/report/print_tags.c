@@ -1,0 +1,165 @@
+/* -tags */
+#include "proftop/base/text.h"
+#include "proftop/report/explain.h"
+#include "proftop/report/tag_rows.h"
+
+#include "printer.h"
+
+struct key_block {
+    struct str name;
+    uint32_t key;
+    tag_rows values;
+    struct tag_row untagged;
+    bool overlaps;
+};
+
+typedef VEC(struct key_block) key_blocks;
+
+static int by_key_name(const void *a, const void *b)
+{
+    return str_compare(((const struct key_block *)a)->name, ((const struct key_block *)b)->name);
+}
+
+static void collect_keys(struct printer *p, key_blocks *blocks)
+{
+    struct tag_table table =
+        tag_table_of(p->engine, (struct tag_scope){.node = ID_NONE}, true, &p->arena);
+    struct lists labels = {0};
+    tag_labels_by_key(p->profile, &labels);
+    for (uint32_t key = 0; key < p->profile->keys.len; key++) {
+        if (!engine_shows_key(p->engine, key))
+            continue;
+        struct key_block block = {
+            .name = profile_key_name(p->profile, key),
+            .key = key,
+            .untagged = tag_row_untagged(&table, key),
+            .overlaps = tag_key_overlaps(&table, key, lists_get(&labels, key)),
+        };
+        tag_rows_values(&table, lists_get(&labels, key), p->unit, &block.values);
+        /* Text follows pprof, which leaves out a key that no selected sample has. */
+        if (block.values.len || (p->options->format != FORMAT_TEXT && block.untagged.weight))
+            vec_push(blocks, block);
+        if (block.overlaps)
+            note_add(p->notes,
+                     "some samples have several values for %.*s and count once for each, so its "
+                     "rows add up to more than the total",
+                     STR_ARG(block.name));
+    }
+    lists_release(&labels);
+    vec_sort(blocks, by_key_name);
+}
+
+static struct str weight_cell(struct printer *p, int64_t weight)
+{
+    if (p->total == 0)
+        return arena_printf(&p->arena, "%s:", print_value(p, weight).text);
+    return arena_printf(&p->arena, "%s (%s):", print_value(p, weight).text,
+                        print_percent(weight, p->total).text);
+}
+
+static void key_as_text(struct printer *p, const struct key_block *block)
+{
+    const size_t count = block->values.len;
+    struct str *cells = arena_alloc(&p->arena, count + 1, sizeof *cells);
+    size_t width = 0;
+    int64_t tagged = 0;
+    for (size_t i = 0; i <= count; i++) {
+        int64_t weight = i < count ? block->values.at[i].weight : block->untagged.weight;
+        cells[i] = weight_cell(p, weight);
+        width = MAX(width, cells[i].len);
+        if (i < count && __builtin_add_overflow(tagged, weight, &tagged))
+            tagged = INT64_MAX;
+    }
+    buf_putc(p->out, ' ');
+    print_name(p, block->name);
+    buf_printf(p->out, ": Total %s of %s", print_value(p, tagged).text,
+               print_value(p, p->total).text);
+    if (p->total)
+        buf_printf(p->out, " (%s)", print_percent(tagged, p->total).text);
+    int indent = text_width(block->name, CHARSET_UTF8) + 3;
+    for (size_t i = 0; i <= count; i++) {
+        buf_printf(p->out, "\n%*s ", indent + (int)width, cells[i].ptr);
+        print_name(p, i < count ? block->values.at[i].text : block->untagged.text);
+    }
+    buf_puts(p->out, "\n\n");
+}
+
+static json_t *value_as_json(const struct printer *p, const struct tag_row *row)
+{
+    const struct label *label = &p->profile->labels.at[row->label];
+    bool counted = row->samples != SAMPLES_UNKNOWN;
+    json_t *value = json_pack("{so sI so so}", "value", json_text(row->filter.value), "weight",
+                              (json_int_t)row->weight, "samples",
+                              counted ? json_integer(row->samples) : json_null(), "noisy",
+                              counted ? json_boolean(noise_is_high(row->samples)) : json_null());
+    if (row->samples > 0) {
+        struct interval interval = noise_interval(row->weight, row->samples);
+        json_object_set_new(value, "low", json_integer(interval.low));
+        json_object_set_new(value, "high", json_integer(interval.high));
+    }
+    if (!label->text) {
+        json_object_set_new(value, "number", json_integer(label->number));
+        json_object_set_new(value, "unit", json_text(profile_label_unit(p->profile, label)));
+    }
+    return value;
+}
+
+static void tags_as_json(const struct printer *p, const key_blocks *blocks)
+{
+    json_t *report = json_start(p);
+    json_t *keys = json_array();
+    for (size_t i = 0; i < blocks->len; i++) {
+        const struct key_block *block = &blocks->at[i];
+        json_t *values = json_array();
+        for (size_t j = 0; j < block->values.len; j++)
+            json_array_append_new(values, value_as_json(p, &block->values.at[j]));
+        json_array_append_new(keys, json_pack("{so sI sb so}", "key", json_text(block->name),
+                                              "untagged", (json_int_t)block->untagged.weight,
+                                              "overlapping", block->overlaps, "values", values));
+    }
+    json_object_set_new(report, "keys", keys);
+    json_finish(p, report);
+}
+
+static void row_as_csv(const struct printer *p, const struct tag_row *row)
+{
+    csv_text(p, row->filter.key);
+    csv_text(p, row->label == ID_NONE ? row->text : row->filter.value);
+    csv_integer(p, row->weight);
+    if (row->samples == SAMPLES_UNKNOWN) {
+        buf_puts(p->out, ",,");
+    } else {
+        csv_integer(p, row->samples);
+        buf_puts(p->out, noise_is_high(row->samples) ? "true," : "false,");
+    }
+    csv_end_row(p);
+}
+
+static void tags_as_csv(const struct printer *p, const key_blocks *blocks)
+{
+    buf_puts(p->out, "key,value,weight,samples,noisy\n");
+    for (size_t i = 0; i < blocks->len; i++) {
+        for (size_t j = 0; j < blocks->at[i].values.len; j++)
+            row_as_csv(p, &blocks->at[i].values.at[j]);
+        row_as_csv(p, &blocks->at[i].untagged);
+    }
+}
+
+bool print_tags(struct printer *p, struct error *err)
+{
+    (void)err;
+    key_blocks blocks = {0};
+    collect_keys(p, &blocks);
+    if (p->profile->keys.len == 0 && selection_sum(p->selection, MEASURE_SIZE))
+        note_add(p->notes, "this profile has no labels: %s", explain_no_labels(p->profile));
+    for (size_t i = 0; p->options->format == FORMAT_TEXT && i < blocks.len; i++)
+        key_as_text(p, &blocks.at[i]);
+    if (p->options->format == FORMAT_JSON)
+        tags_as_json(p, &blocks);
+    if (p->options->format == FORMAT_CSV)
+        tags_as_csv(p, &blocks);
+    for (size_t i = 0; i < blocks.len; i++)
+        vec_release(&blocks.at[i].values);
+    vec_release(&blocks);
+    return true;
+}

@@ -1,0 +1,97 @@
+/* The parts of pprof's text layout that reports share. */
+#include <math.h>
+#include <stdio.h>
+
+#include "proftop/base/text.h"
+#include "proftop/profile/columns.h"
+#include "proftop/report/describe.h"
+
+#include "printer.h"
+
+struct figure print_value(const struct printer *p, int64_t value)
+{
+    return unit_format(value, column_unit(p->profile, engine_column(p->engine)), p->unit);
+}
+
+struct figure print_percent(int64_t value, int64_t total)
+{
+    double percent = total ? fabs((double)value / (double)total) * 100 : 0;
+    struct figure f = {"  100%"};
+    if (percent < 99.95 || percent > 100.05)
+        snprintf(f.text, sizeof f.text, percent >= 1 ? "%5.2f%%" : "%5.2g%%", percent);
+    return f;
+}
+
+void print_name(const struct printer *p, struct str name)
+{
+    (p->options->keep_tabs ? text_escape_but_tabs : text_escape)(p->out, name);
+}
+
+static void print_line(const struct printer *p, const char *label, struct str text)
+{
+    if (text.len == 0)
+        return;
+    buf_puts(p->out, label);
+    print_name(p, text);
+    buf_putc(p->out, '\n');
+}
+
+static void print_duration(const struct printer *p)
+{
+    int64_t duration_ns = p->profile->info.duration_ns;
+    const struct unit *unit = unit_find(column_unit(p->profile, engine_column(p->engine)));
+    buf_printf(p->out, "Duration: %s, Total samples = %s ",
+               unit_format(duration_ns, STR("ns"), STR("auto")).text,
+               print_value(p, p->total).text);
+    double total_ns = (double)p->total * unit->factor;
+    if (unit->family == UNIT_TIME && p->total && total_ns < 0x1p63)
+        buf_printf(p->out, "(%s)", print_percent((int64_t)total_ns, duration_ns).text);
+    buf_putc(p->out, '\n');
+}
+
+static void print_profile(const struct printer *p)
+{
+    const struct profile *profile = p->profile;
+    print_line(p, "File: ", profile_program(profile));
+    if (profile->mappings.len)
+        print_line(p, "Build ID: ", profile_string(profile, profile->mappings.at[0].build_id));
+    for (size_t i = 0; i < profile->comments.len; i++) {
+        struct str comment = profile_string(profile, profile->comments.at[i]);
+        if (!str_starts(comment, "#"))
+            print_line(p, "", comment);
+    }
+    print_line(p, "Type: ", column_type(profile, engine_column(p->engine)));
+    print_line(p, "Doc: ", profile_string(profile, profile->info.doc_url));
+    if (profile->info.time_ns)
+        print_line(p, "Time: ", str_of(describe_time(profile->info.time_ns, true).text));
+    if (profile->info.duration_ns)
+        print_duration(p);
+}
+
+static void print_filters(const struct printer *p)
+{
+    enum {
+        LONGEST = 80
+    };
+    struct arena arena = {0};
+    str_vec filters = {0};
+    describe_filter_flags(engine_query(p->engine), &arena, &filters);
+    bool any = false;
+    for (size_t i = 0; i < filters.len; i++) {
+        if (str_starts(filters.at[i], "prune_from="))
+            continue;
+        buf_puts(p->out, any ? "   " : "Active filters:\n   ");
+        print_name(p, text_head(filters.at[i], LONGEST, CHARSET_UTF8));
+        buf_puts(p->out, text_width(filters.at[i], CHARSET_UTF8) > LONGEST ? "…\n" : "\n");
+        any = true;
+    }
+    vec_release(&filters);
+    arena_release(&arena);
+}
+
+void print_header(const struct printer *p)
+{
+    if (!p->options->compact_labels)
+        print_profile(p);
+    print_filters(p);
+}

@@ -1,0 +1,61 @@
+/* -top */
+#include "trimmed_graph.h"
+
+static void top_as_text(struct printer *p, struct trimmed_graph *g)
+{
+    edge_vec edges = {0};
+    trimmed_graph_edges(g, p, &edges);
+    top_rows_mark_inlining(p->engine, &g->rows, &edges, g->edge_cutoff);
+    vec_release(&edges);
+    trimmed_graph_print_header(g, p);
+    buf_puts(p->out, "      flat  flat%   sum%        cum   cum%\n");
+    int64_t sum = 0;
+    for (size_t i = 0; i < g->rows.len; i++) {
+        const struct top_row *row = &g->rows.at[i];
+        sum += row->flat;
+        buf_printf(p->out, "%10s %s %s %10s %s  ", print_value(p, row->flat).text,
+                   print_percent(row->flat, p->total).text, print_percent(sum, p->total).text,
+                   print_value(p, row->cum).text, print_percent(row->cum, p->total).text);
+        print_name(p, row->name);
+        buf_printf(p->out, "%s\n", inlining_suffix(row->inlining));
+    }
+}
+
+static void top_as_json(const struct printer *p, const top_rows *rows)
+{
+    json_t *report = json_start(p);
+    json_t *list = json_array();
+    for (size_t i = 0; i < rows->len; i++) {
+        const struct top_row *row = &rows->at[i];
+        json_array_append_new(list, json_pack("{so sI sI}", "name", json_text(row->name), "flat",
+                                              (json_int_t)row->flat, "cum", (json_int_t)row->cum));
+    }
+    json_object_set_new(report, "rows", list);
+    json_finish(p, report);
+}
+
+static void top_as_csv(const struct printer *p, const top_rows *rows)
+{
+    buf_puts(p->out, "name,flat,cum\n");
+    for (size_t i = 0; i < rows->len; i++) {
+        csv_text(p, rows->at[i].name);
+        csv_integer(p, rows->at[i].flat);
+        csv_integer(p, rows->at[i].cum);
+        csv_end_row(p);
+    }
+}
+
+bool print_top(struct printer *p, struct error *err)
+{
+    (void)err;
+    struct trimmed_graph g;
+    trimmed_graph_init(&g, p);
+    if (p->options->format == FORMAT_TEXT)
+        top_as_text(p, &g);
+    else if (p->options->format == FORMAT_JSON)
+        top_as_json(p, &g.rows);
+    else
+        top_as_csv(p, &g.rows);
+    trimmed_graph_release(&g);
+    return true;
+}
