@@ -1,0 +1,120 @@
+# make                 build build/proftop
+# make deps            install what the build and the tests need
+# make demo            explore a bundled profile
+# make test            unit, command-line, screen and terminal tests
+# make test-peers      compare with go tool pprof
+# make test-sanitize   the tests again, under ASan with UBSan and under TSan
+# make lint            formatting, static analysis, strict warnings and the layer rules
+# make bench           time proftop beside pprof
+# make generated       rewrite the manual and the completions from the tables in the code
+# make screens         rewrite the expected screens; read the diff
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+PYTHON ?= python3
+JOBS := $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)
+
+# Expanded only when used, so that "make deps test" sees what deps has just installed.
+LIBRARIES := ncursesw zlib libprotobuf-c libpcre2-8 jansson
+LIBRARY_CFLAGS = $(filter-out -D_XOPEN_SOURCE%,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
+LIBRARY_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES))
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
+LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -isystem $(BUILD)/gen $(LIBRARY_CFLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP -c
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(LIBRARY_LIBS) -lm
+
+MAINS := src/cli/main.c src/cli/generate.c
+SOURCES := $(filter-out $(MAINS),$(wildcard src/*/*.c))
+PROTO := $(BUILD)/gen/profile.pb-c
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO).o
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
+C_FILES := $(wildcard src/*/*.[ch] include/proftop/*/*.h tests/unit/*.[ch] bench/*.c)
+RUN_TESTS = $(PYTHON) tests/run.py --build $(BUILD)
+
+.PHONY: all deps demo programs test test-peers test-sanitize lint bench generated screens clean \
+	format peer check-libraries compile-flags
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/proftop
+
+deps:
+	@scripts/deps.sh build test
+
+# Orders the rest after deps when both are asked for, even with -j.
+check-libraries: | $(filter deps,$(MAKECMDGOALS))
+	@CC="$(CC)" PKG_CONFIG="$(PKG_CONFIG)" scripts/deps.sh --check build
+
+$(PROTO).c: src/formats/profile.proto | check-libraries
+	@mkdir -p $(@D)
+	protoc-c -I$(<D) --c_out=$(@D) $<
+
+$(PROTO).o: $(PROTO).c
+	$(COMPILE) -o $@ $<
+
+$(BUILD)/%.o: %.c | $(PROTO).c check-libraries
+	@mkdir -p $(@D)
+	@echo "cc $<"
+	@$(COMPILE) $(WARNINGS) -o $@ $<
+
+$(BUILD)/libproftop.a: $(OBJECTS)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/proftop: $(BUILD)/src/cli/main.o $(BUILD)/libproftop.a
+	$(LINK)
+
+$(BUILD)/generate: $(BUILD)/src/cli/generate.o $(BUILD)/libproftop.a
+	$(LINK)
+
+$(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(TEST_SUPPORT) $(BUILD)/libproftop.a
+	@$(LINK) $(shell $(PKG_CONFIG) --libs cmocka)
+
+programs: $(BUILD)/proftop $(BUILD)/generate $(UNIT_TESTS)
+
+demo: $(BUILD)/proftop
+	$(BUILD)/proftop -source_path=tools testdata/tenantd/r1/cpu.pb.gz
+
+test: programs
+	@$(RUN_TESTS) unit cli screens pty
+
+peer:
+	@scripts/peer.sh build/peer
+
+test-peers: $(BUILD)/proftop peer
+	@$(RUN_TESTS) peers
+
+test-sanitize:
+	$(MAKE) -j$(JOBS) BUILD=build/asan test \
+		CFLAGS="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
+	$(MAKE) -j$(JOBS) BUILD=build/tsan programs CFLAGS="-O1 -g -fsanitize=thread"
+	@$(PYTHON) tests/run.py --build build/tsan unit cli
+
+compile-flags: $(PROTO).c
+	@printf '%s\n' $(LANGUAGE) $(WARNINGS) > $(BUILD)/compile_flags.txt
+
+lint: compile-flags
+	@scripts/deps.sh lint
+	@$(RUN_TESTS) lint
+
+format:
+	clang-format -i $(C_FILES)
+
+bench: $(BUILD)/proftop peer
+	@$(PYTHON) bench/bench.py --build $(BUILD)
+
+generated: $(BUILD)/generate
+	$< man < man/proftop.1.in > man/proftop.1
+	$< bash > completions/proftop.bash
+	$< zsh > completions/_proftop
+	$< fish > completions/proftop.fish
+
+screens: $(BUILD)/proftop
+	@UPDATE_SCREENS=1 $(RUN_TESTS) screens
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/unit/*.d)

@@ -1,0 +1,14 @@
+/* Runs the explorer on the controlling terminal. This is the only layer that knows curses. */
+#ifndef PROFTOP_TERM_TERM_H
+#define PROFTOP_TERM_TERM_H
+
+#include "proftop/ui/ui.h"
+
+/* Decides from the locale what the terminal can show. Call it once, before term_run(). */
+enum charset term_choose_charset(bool ascii_only);
+/* The size that the screen will have, so that it can be prepared before it opens. */
+void term_expected_size(int *width, int *height);
+/* Returns when the user quits or the terminal goes away, with the terminal restored. */
+bool term_run(struct ui *ui, enum charset charset, struct error *err);
+
+#endif

@@ -1,0 +1,51 @@
+/* The one table of keys. It drives dispatch, the help page, the hint line and the manual. */
+#ifndef PROFTOP_UI_ACTIONS_H
+#define PROFTOP_UI_ACTIONS_H
+
+#include "proftop/base/buf.h"
+
+struct ui;
+
+enum pane_id {
+    PANE_TOP,
+    PANE_TAGS,
+    PANE_SOURCE,
+    PANE_FLAME,
+    PANE_CALLERS,
+    PANE_PAGE, /* help, details or a report, over all the others */
+    PANE_COUNT,
+};
+
+/* Sets of panes. */
+enum {
+    IN_TOP = 1 << PANE_TOP,
+    IN_TAGS = 1 << PANE_TAGS,
+    IN_SOURCE = 1 << PANE_SOURCE,
+    IN_FLAME = 1 << PANE_FLAME,
+    IN_CALLERS = 1 << PANE_CALLERS,
+    IN_PAGE = 1 << PANE_PAGE,
+    IN_PANES = IN_PAGE - 1,
+    IN_ALL = IN_PANES | IN_PAGE,
+};
+
+struct action {
+    const char *group; /* set on the first action of each section of the help */
+    const char *keys;  /* in Vim's notation, one after the other */
+    unsigned panes;    /* where the keys work */
+    void (*run)(struct ui *ui, int argument);
+    int argument;
+    const char *help;
+    unsigned hinted_in; /* where the hint line shows it */
+    const char *hint;
+    int hint_rank; /* the lowest come first, and are the last to be left out */
+};
+
+extern const struct action actions[];
+extern const size_t action_count;
+
+/* The action of this key in this pane, or NULL. */
+const struct action *action_find(uint32_t key, enum pane_id pane);
+/* Adds the names of at most `limit` of its keys, separated by blanks. */
+void action_describe_keys(const struct action *action, size_t limit, struct buf *out);
+
+#endif

@@ -1,0 +1,73 @@
+#!/bin/sh
+# Installs the missing packages of some groups, or with --check only names them.
+# Usage: deps.sh [--check] build|test|lint|go ...
+set -eu
+
+# Group, how to look for it, what to look for, Debian package, and what it is elsewhere.
+needs() {
+    cat <<LIST
+build command ${CC:-cc} gcc a C11 compiler
+build header stdio.h libc6-dev the C library's headers
+build command ${PKG_CONFIG:-pkg-config} pkg-config pkg-config
+build command protoc-c protobuf-c-compiler the protobuf-c compiler
+build library ncursesw libncurses-dev ncurses with wide characters, and its headers
+build library zlib zlib1g-dev zlib and its headers
+build library libprotobuf-c libprotobuf-c-dev protobuf-c and its headers
+build library libpcre2-8 libpcre2-dev PCRE2 and its headers
+build library jansson libjansson-dev Jansson and its headers
+test library cmocka libcmocka-dev cmocka and its headers
+test command python3 python3 Python 3.9 or later
+test command tmux tmux tmux
+lint command clang-format clang-format clang-format
+lint command clang-tidy clang-tidy clang-tidy
+lint command shellcheck shellcheck ShellCheck
+lint command flake8 flake8 Flake8
+lint command mypy mypy mypy
+lint command mandoc mandoc mandoc
+go command go golang-go Go
+LIST
+}
+
+present() {
+    case $1 in
+    command) command -v "${2%% *}" ;;
+    header) echo "#include <$2>" | ${CC:-cc} -E - ;;
+    library) ${PKG_CONFIG:-pkg-config} --exists "$2" ;;
+    esac >/dev/null 2>&1
+}
+
+check_only=false
+if [ "${1:-}" = --check ]; then
+    check_only=true
+    shift
+fi
+# A compiler may come with a wrapper or options; only its first word is looked for.
+CC=${CC:-cc}
+compiler=$CC
+missing=$(CC=${compiler%% *} needs | while read -r group how what package description; do
+    case " $* " in
+    *" $group "*) present "$how" "$what" || echo "$package $description" ;;
+    esac
+done)
+[ -n "$missing" ] || exit 0
+packages=$(echo "$missing" | cut -d' ' -f1 | tr '\n' ' ')
+
+if $check_only || ! command -v apt-get >/dev/null 2>&1; then
+    echo "proftop needs these, which are missing:" >&2
+    echo "$missing" | sed 's/^\([^ ]*\) \(.*\)/  \2 (Debian and Ubuntu: \1)/' >&2
+    echo "On Debian or Ubuntu, \"make deps\" installs them. Elsewhere, use your package manager." >&2
+    exit 1
+fi
+
+as_root=
+if [ "$(id -u)" -ne 0 ]; then
+    if ! command -v sudo >/dev/null 2>&1; then
+        echo "There is no sudo. As root, run: apt-get install $packages" >&2
+        exit 1
+    fi
+    as_root=sudo
+fi
+echo "Installing $packages"
+$as_root apt-get update -qq
+# shellcheck disable=SC2086 # the list is meant to split
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages

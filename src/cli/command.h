@@ -1,0 +1,12 @@
+/* The language of the : prompt: the flags by name, and pprof's habits. See struct ui_host. */
+#ifndef PROFTOP_CLI_COMMAND_H
+#define PROFTOP_CLI_COMMAND_H
+
+#include "proftop/report/report.h"
+
+bool command_parse(const struct workspace *w, struct str line, struct settings *settings,
+                   struct arena *arena, struct error *err);
+void command_complete(const struct workspace *w, struct str line, struct arena *arena,
+                      str_vec *out);
+
+#endif

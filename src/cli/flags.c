@@ -1,0 +1,92 @@
+#include "flags.h"
+
+#include "setters.h"
+
+const struct flag *flag_find(struct str name)
+{
+    if (str_is(name, "h"))
+        name = STR("help");
+    for (size_t i = 0; i < flag_count; i++)
+        if (str_is(name, flags[i].name))
+            return &flags[i];
+    return NULL;
+}
+
+bool flag_fail_unknown(struct str name, struct error *err)
+{
+    const struct flag *nearest = NULL;
+    size_t least = 3;
+    for (size_t i = 0; i < flag_count; i++) {
+        size_t distance = str_distance(name, str_of(flags[i].name));
+        if (distance < least) {
+            least = distance;
+            nearest = &flags[i];
+        }
+    }
+    error_set(err, "there is no flag -%.*s", STR_ARG(name));
+    return nearest ? error_hint(err, "did you mean -%s?", nearest->name)
+                   : error_hint(err, "proftop -help lists the flags");
+}
+
+bool flag_is_for_start(const struct flag *flag)
+{
+    /* Everything after the settings in struct options is read once, at the start. */
+    return flag->datum >= sizeof(struct settings);
+}
+
+bool flag_is_report(const struct flag *flag)
+{
+    return flag->set == set_report;
+}
+
+static bool parse_switch(struct str text, bool *on)
+{
+    static const char *const words[] = {"false", "true", "0",   "1",   "f",
+                                        "t",     "no",   "yes", "off", "on"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (str_equal_fold(text, str_of(words[i]))) {
+            *on = i % 2;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool flag_apply(const struct flag *flag, const struct str *value, struct options *options,
+                struct arena *arena, struct error *err)
+{
+    struct flag_call call = {flag, STR(""), true, options, arena, err};
+    bool ok = true;
+    if (flag->argument == ARG_NONE && value)
+        ok = parse_switch(*value, &call.on) ||
+             error_set(err, "it takes true or false, not \"%.*s\"", STR_ARG(*value));
+    else if (flag->argument != ARG_NONE && !value)
+        ok = error_set(err, "it needs a value");
+    else if (value)
+        call.value = *value;
+    if (ok && flag->set(&call))
+        return true;
+    if (!err->hint[0])
+        error_hint(err, "write -%s%s%s", flag->name, flag->placeholder ? "=" : "",
+                   flag->placeholder ? flag->placeholder : "");
+    return error_what(err, "bad -%s", flag->name);
+}
+
+const struct flag *flag_apply_words(const str_vec *words, size_t *at, struct options *options,
+                                    struct arena *arena, struct error *err)
+{
+    struct str word = words->at[(*at)++];
+    struct str name;
+    struct str value;
+    bool has_value = str_cut(str_tail(word, str_starts(word, "--") ? 2 : 1), '=', &name, &value);
+    const struct flag *flag = flag_find(name);
+    if (!flag) {
+        flag_fail_unknown(name, err);
+        return NULL;
+    }
+    if (!has_value && flag->argument != ARG_NONE && *at < words->len) {
+        value = words->at[(*at)++];
+        has_value = true;
+    }
+    return flag_apply(flag, has_value ? &value : NULL, options, arena, err) ? flag : NULL;
+}

@@ -1,0 +1,69 @@
+/* The one table of flags. It drives the command line, the : prompt, -help, the manual and the
+ * shell completions. */
+#ifndef PROFTOP_CLI_FLAGS_H
+#define PROFTOP_CLI_FLAGS_H
+
+#include "proftop/report/report.h"
+
+/* What the command line asks for. */
+struct options {
+    struct settings settings;
+    VEC(const char *) sources;
+    struct str keys;
+    int screen_width, screen_height; /* 0 unless -screen is given */
+    bool screen_roles, ascii, help, version;
+};
+
+/* What a flag takes. This also picks how it is completed. */
+enum argument {
+    ARG_NONE, /* a switch, which also takes =true or =false */
+    ARG_TEXT,
+    ARG_FILE,
+    ARG_DIRECTORY,
+    ARG_CHOICE, /* one of the words of its placeholder, which | separates */
+    ARG_FUNCTION_PATTERN,
+    ARG_FUNCTION,
+    ARG_KEY,
+    ARG_TAG,
+    ARG_SAMPLE_TYPE,
+};
+
+struct flag_call;
+
+struct flag {
+    const char *group; /* set on the first flag of each section */
+    const char *name;
+    enum argument argument;
+    const char *placeholder;
+    bool (*set)(const struct flag_call *call);
+    size_t datum; /* for `set`: an offset into struct options, or a value */
+    const char *help;
+};
+
+struct flag_call {
+    const struct flag *flag;
+    struct str value;
+    bool on; /* for a switch */
+    struct options *options;
+    struct arena *arena;
+    struct error *err;
+};
+
+extern const struct flag flags[];
+extern const size_t flag_count;
+
+/* NULL if there is none. */
+const struct flag *flag_find(struct str name);
+/* Always false. It suggests the nearest flag, or says what replaces one of pprof's. */
+bool flag_fail_unknown(struct str name, struct error *err);
+/* True for a flag that only has a meaning on the command line. */
+bool flag_is_for_start(const struct flag *flag);
+bool flag_is_report(const struct flag *flag);
+/* `value` must outlive `options`. It is NULL for a switch that has none. */
+bool flag_apply(const struct flag *flag, const struct str *value, struct options *options,
+                struct arena *arena, struct error *err);
+/* Applies the flag at `words[*at]`, which starts with a dash, and moves past it and its value. */
+const struct flag *flag_apply_words(const str_vec *words, size_t *at, struct options *options,
+                                    struct arena *arena, struct error *err);
+
+#endif

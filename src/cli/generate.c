@@ -1,0 +1,149 @@
+/* A build tool, not part of proftop: prints the files that list its flags and keys.
+ * Usage: generate bash|zsh|fish, or generate man < TEMPLATE. */
+#include <stdio.h>
+
+#include "proftop/ui/actions.h"
+
+#include "flags.h"
+
+/* Adds `text` with `escape` before each of the `special` bytes. */
+static void add_escaped(struct buf *out, const char *text, const char *special, const char *escape)
+{
+    for (; *text; text++) {
+        if (strchr(special, *text))
+            buf_puts(out, escape);
+        buf_putc(out, *text);
+    }
+}
+
+static void add_roff(struct buf *out, const char *text)
+{
+    buf_puts(out, "\\&");
+    add_escaped(out, text, "-\\", "\\");
+    buf_putc(out, '\n');
+}
+
+static void add_roff_entry(struct buf *out, const char *group, struct buf *term, const char *text)
+{
+    if (group)
+        buf_printf(out, ".SS %s\n", group);
+    buf_puts(out, ".TP\n.B ");
+    add_roff(out, buf_cstr(term));
+    add_roff(out, text);
+    buf_release(term);
+}
+
+static void add_man(struct buf *out)
+{
+    char line[1024];
+    while (fgets(line, sizeof line, stdin)) {
+        struct buf term = {0};
+        if (line[0] != '@')
+            buf_puts(out, line);
+        for (size_t i = 0; strcmp(line, "@FLAGS@\n") == 0 && i < flag_count; i++) {
+            const struct flag *f = &flags[i];
+            buf_printf(&term, "-%s%s%s", f->name, f->placeholder ? "=" : "",
+                       f->placeholder ? f->placeholder : "");
+            add_roff_entry(out, f->group, &term, f->help);
+        }
+        for (size_t i = 0; strcmp(line, "@KEYS@\n") == 0 && i < action_count; i++) {
+            action_describe_keys(&actions[i], SIZE_MAX, &term);
+            add_roff_entry(out, actions[i].group, &term, actions[i].help);
+        }
+    }
+}
+
+static void add_choices(struct buf *out, const struct flag *flag)
+{
+    for (const char *c = flag->placeholder; *c; c++)
+        buf_putc(out, *c == '|' ? (char)' ' : *c);
+}
+
+static void add_bash(struct buf *out)
+{
+    buf_puts(out,
+             "# shellcheck shell=bash\n"
+             "_proftop() {\n"
+             "    local word=${COMP_WORDS[COMP_CWORD]} flag=${COMP_WORDS[COMP_CWORD - 1]} words=\n"
+             "    [[ $flag == = ]] && flag=${COMP_WORDS[COMP_CWORD - 2]}\n"
+             "    [[ $word == = ]] && word=\n"
+             "    case ${flag/#--/-} in\n");
+    for (const struct flag *f = flags; f < flags + flag_count; f++) {
+        if (f->argument != ARG_CHOICE)
+            continue;
+        buf_printf(out, "    -%s) words='", f->name);
+        add_choices(out, f);
+        buf_puts(out, "' ;;\n");
+    }
+    buf_puts(out, "    esac\n    [[ $word == -* ]] && words='\n");
+    for (const struct flag *f = flags; f < flags + flag_count; f++)
+        buf_printf(out, "        -%s\n", f->name);
+    buf_puts(out, "    '\n"
+                  "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"${word/#--/-}\")\n"
+                  "}\n"
+                  "complete -o default -F _proftop proftop\n");
+}
+
+static void add_zsh(struct buf *out)
+{
+    buf_puts(out, "_arguments -S \\\n");
+    for (const struct flag *f = flags; f < flags + flag_count; f++) {
+        buf_printf(out, "  \"*-%s%s[", f->name, f->placeholder ? "=" : "");
+        add_escaped(out, f->help, "[]:\"$`", "\\");
+        buf_puts(out, f->placeholder ? "]:value:" : "]");
+        if (f->argument == ARG_CHOICE) {
+            buf_putc(out, '(');
+            add_choices(out, f);
+            buf_putc(out, ')');
+        }
+        buf_puts(out, f->argument == ARG_FILE        ? "_files"
+                      : f->argument == ARG_DIRECTORY ? "_directories"
+                                                     : "");
+        buf_puts(out, "\" \\\n");
+    }
+    buf_puts(out, "  '*:profile:_files'\n");
+}
+
+static void add_fish(struct buf *out)
+{
+    for (const struct flag *f = flags; f < flags + flag_count; f++) {
+        bool takes_path = f->argument == ARG_FILE || f->argument == ARG_DIRECTORY;
+        buf_printf(out, "complete -c proftop -o %s%s", f->name,
+                   takes_path       ? " -r"
+                   : f->placeholder ? " -x"
+                                    : "");
+        if (f->argument == ARG_CHOICE) {
+            buf_puts(out, " -a '");
+            add_choices(out, f);
+            buf_putc(out, '\'');
+        }
+        buf_puts(out, " -d '");
+        add_escaped(out, f->help, "'\\", "\\");
+        buf_puts(out, "'\n");
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name, *start;
+        void (*add)(struct buf *out);
+    } kinds[] = {
+        {"man", ".\\\"", add_man},
+        {"bash", "#", add_bash},
+        {"zsh", "#compdef proftop\n#", add_zsh},
+        {"fish", "#", add_fish},
+    };
+    for (size_t i = 0; argc == 2 && i < COUNT_OF(kinds); i++) {
+        if (strcmp(argv[1], kinds[i].name) != 0)
+            continue;
+        struct buf out = {0};
+        buf_printf(&out, "%s Generated by \"make generated\". Do not edit.\n", kinds[i].start);
+        kinds[i].add(&out);
+        int status = fputs(buf_cstr(&out), stdout) < 0;
+        buf_release(&out);
+        return status;
+    }
+    fputs("usage: generate man|bash|zsh|fish\n", stderr);
+    return 2;
+}

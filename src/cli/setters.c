@@ -1,0 +1,190 @@
+#include "setters.h"
+
+#include <math.h>
+
+#include "proftop/profile/units.h"
+
+static void *field(const struct flag_call *call)
+{
+    return (char *)call->options + call->flag->datum;
+}
+
+bool set_switch(const struct flag_call *call)
+{
+    *(bool *)field(call) = call->on;
+    return true;
+}
+
+bool set_text(const struct flag_call *call)
+{
+    *(struct str *)field(call) = call->value;
+    return true;
+}
+
+bool set_count(const struct flag_call *call)
+{
+    return str_to_int(call->value, field(call)) ||
+           error_set(call->err, "\"%.*s\" is not a whole number", STR_ARG(call->value));
+}
+
+bool set_fraction(const struct flag_call *call)
+{
+    const char *text = arena_str(call->arena, call->value).ptr;
+    char *end;
+    double fraction = strtod(text, &end);
+    if (end == text || *end || !isfinite(fraction) || fraction < 0)
+        return error_set(call->err, "\"%s\" is not a fraction such as 0.005", text);
+    *(double *)field(call) = fraction;
+    return true;
+}
+
+bool set_report(const struct flag_call *call)
+{
+    struct report_options *report = &call->options->settings.report;
+    enum report_kind kind = (enum report_kind)call->flag->datum;
+    if (!call->on)
+        return true;
+    if (report->kind != REPORT_NONE && report->kind != kind) {
+        error_set(call->err, "another report has already been asked for");
+        return error_hint(call->err, "print one report at a time");
+    }
+    report->kind = kind;
+    report->argument = call->value;
+    return true;
+}
+
+bool set_granularity(const struct flag_call *call)
+{
+    if (call->on)
+        call->options->settings.query.granularity = (enum granularity)call->flag->datum;
+    return true;
+}
+
+/* The position of the value among the flag's choices, or -1 after setting the error. */
+static int choice(const struct flag_call *call)
+{
+    struct str choices = str_of(call->flag->placeholder);
+    int index = 0;
+    for (struct str word; str_next(&choices, '|', &word); index++)
+        if (str_equal(word, call->value))
+            return index;
+    error_set(call->err, "\"%.*s\" is not one of %s", STR_ARG(call->value),
+              call->flag->placeholder);
+    return -1;
+}
+
+bool set_granularity_by_name(const struct flag_call *call)
+{
+    int index = choice(call);
+    if (index >= 0)
+        call->options->settings.query.granularity = (enum granularity)index;
+    return index >= 0;
+}
+
+bool set_format(const struct flag_call *call)
+{
+    int index = choice(call);
+    if (index >= 0)
+        call->options->settings.report.format = (enum report_format)index;
+    return index >= 0;
+}
+
+bool set_sort(const struct flag_call *call)
+{
+    if (call->flag->argument == ARG_NONE) {
+        call->options->settings.report.by_cum = call->on == (call->flag->datum == 1);
+        return true;
+    }
+    int index = choice(call);
+    call->options->settings.report.by_cum = index == 1;
+    return index >= 0;
+}
+
+bool set_sample_type_by_name(const struct flag_call *call)
+{
+    const char *name = call->flag->name;
+    if (call->on)
+        call->options->settings.query.sample_type =
+            str_of(strcmp(name, "total_delay") == 0 ? "delay" : name);
+    return true;
+}
+
+static bool is_range(struct str text)
+{
+    struct str low;
+    struct str high;
+    struct quantity bound;
+    return str_cut(text, ':', &low, &high) &&
+           (low.len == 0 || quantity_parse_strict(low, &bound)) &&
+           (high.len == 0 || quantity_parse_strict(high, &bound));
+}
+
+/* With no value, as at the prompt, the flag's filters are cleared. */
+static void clear_filters(struct query *query, struct arena *arena, struct filter like)
+{
+    const struct query before = *query;
+    for (size_t i = 0; i < before.filter_count; i++)
+        if (before.filters[i].kind == like.kind && before.filters[i].skip == like.skip)
+            query_remove_filter(query, arena, &before.filters[i]);
+}
+
+static bool add_filter(const struct flag_call *call, bool skip)
+{
+    struct query *query = &call->options->settings.query;
+    struct filter f = {.kind = (enum filter_kind)call->flag->datum, .skip = skip};
+    if (call->value.len == 0) {
+        clear_filters(query, call->arena, f);
+        return true;
+    }
+    if (f.kind == FILTER_FUNCTION) {
+        f.value = call->value;
+    } else if (f.kind == FILTER_UNTAGGED) {
+        f.key = call->value;
+    } else if (!str_cut(call->value, '=', &f.key, &f.value) ||
+               (f.kind == FILTER_TAG_RANGE && !is_range(f.value))) {
+        error_set(call->err, "\"%.*s\" is not of the form %s", STR_ARG(call->value),
+                  call->flag->placeholder);
+        return error_hint(call->err,
+                          f.kind == FILTER_TAG
+                              ? "for example tenant=acme; -tags lists the keys and values"
+                              : "for example bytes=4kb:1mb; either end may be left out");
+    } else if (f.value.len == 0) {
+        f.kind = FILTER_UNTAGGED; /* an empty value is stored as none */
+    }
+    query_add_filter(query, call->arena, &f);
+    return true;
+}
+
+bool set_filter(const struct flag_call *call)
+{
+    return add_filter(call, false);
+}
+
+bool set_skip_filter(const struct flag_call *call)
+{
+    return add_filter(call, true);
+}
+
+bool set_screen(const struct flag_call *call)
+{
+    enum {
+        LARGEST = 2000
+    };
+    struct str left;
+    struct str right;
+    int64_t width;
+    int64_t height;
+    if (!str_cut(call->value, 'x', &left, &right) || !str_to_int(left, &width) ||
+        !str_to_int(right, &height) || MIN(width, height) < 1 || MAX(width, height) > LARGEST)
+        return error_set(call->err, "\"%.*s\" is not a size such as 80x24, of at most %d each way",
+                         STR_ARG(call->value), LARGEST);
+    call->options->screen_width = (int)width;
+    call->options->screen_height = (int)height;
+    return true;
+}
+
+bool set_nothing(const struct flag_call *call)
+{
+    (void)call;
+    return true;
+}

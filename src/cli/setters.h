@@ -1,0 +1,16 @@
+/* How flags store their values. Each sets the cause of a failure; the caller names the flag. */
+#ifndef PROFTOP_CLI_SETTERS_H
+#define PROFTOP_CLI_SETTERS_H
+
+#include "flags.h"
+
+typedef bool flag_setter(const struct flag_call *call);
+
+/* The flag's datum is the offset of the field. */
+flag_setter set_switch, set_text, set_count, set_fraction;
+/* The datum is a value of the enum in question. */
+flag_setter set_report, set_granularity, set_filter, set_skip_filter;
+flag_setter set_format, set_sort, set_granularity_by_name, set_sample_type_by_name, set_screen,
+    set_nothing;
+
+#endif

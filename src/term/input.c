@@ -1,0 +1,115 @@
+#include "input.h"
+
+#include "proftop/ui/keys.h"
+
+#include "curses_api.h"
+
+/* How long the rest of a sequence may take to arrive. */
+enum {
+    SEQUENCE_WAIT_MS = 50
+};
+
+static const struct {
+    int code;
+    uint32_t key;
+    const char *forms[4];
+} special_keys[] = {
+    {KEY_UP, UI_KEY_UP, {"\033[A", "\033OA"}},
+    {KEY_DOWN, UI_KEY_DOWN, {"\033[B", "\033OB"}},
+    {KEY_RIGHT, UI_KEY_RIGHT, {"\033[C", "\033OC"}},
+    {KEY_LEFT, UI_KEY_LEFT, {"\033[D", "\033OD"}},
+    {KEY_HOME, UI_KEY_HOME, {"\033[H", "\033OH", "\033[1~", "\033[7~"}},
+    {KEY_END, UI_KEY_END, {"\033[F", "\033OF", "\033[4~", "\033[8~"}},
+    {KEY_PPAGE, UI_KEY_PAGE_UP, {"\033[5~"}},
+    {KEY_NPAGE, UI_KEY_PAGE_DOWN, {"\033[6~"}},
+    {KEY_DC, UI_KEY_DELETE, {"\033[3~"}},
+    {KEY_BTAB, UI_KEY_BACK_TAB, {"\033[Z"}},
+    {KEY_ENTER, UI_KEY_ENTER, {"\033OM"}},
+    {KEY_BACKSPACE, UI_KEY_BACKSPACE, {NULL}},
+    {'\b', UI_KEY_BACKSPACE, {NULL}},
+    {'\n', UI_KEY_ENTER, {NULL}},
+};
+
+void input_init(void)
+{
+    for (size_t i = 0; i < COUNT_OF(special_keys); i++)
+        for (size_t j = 0; j < COUNT_OF(special_keys[i].forms) && special_keys[i].forms[j]; j++)
+            define_key(special_keys[i].forms[j], special_keys[i].code);
+}
+
+static int next_code(int wait_ms)
+{
+    timeout(wait_ms);
+    return getch();
+}
+
+/* After an Esc that curses did not know. True if a sequence followed, which is dropped whole. */
+static bool drop_sequence(void)
+{
+    int code = next_code(0);
+    if (code == 'O') {
+        next_code(SEQUENCE_WAIT_MS);
+    } else if (code == '[') {
+        do
+            code = next_code(SEQUENCE_WAIT_MS);
+        while ((code >= ' ' && code < '@') || code == '[');
+    } else {
+        if (code != ERR)
+            ungetch(code);
+        return false;
+    }
+    return true;
+}
+
+static void deliver_character(struct ui *ui, int first)
+{
+    char bytes[4] = {(char)first};
+    size_t len = first >= 0xf0 ? 4 : first >= 0xe0 ? 3 : first >= 0xc0 ? 2 : 1;
+    for (size_t i = 1; i < len; i++) {
+        int code = next_code(SEQUENCE_WAIT_MS);
+        if (code < 0x80 || code > 0xbf) {
+            if (code != ERR)
+                ungetch(code);
+            return;
+        }
+        bytes[i] = (char)code;
+    }
+    uint32_t key;
+    if (utf8_decode((struct str){bytes, len}, &key))
+        ui_key(ui, key);
+}
+
+static void deliver_mouse(struct ui *ui)
+{
+    /* Curses hands back a burst of events newest first. */
+    MEVENT events[16];
+    size_t count = 0;
+    while (count < COUNT_OF(events) && getmouse(&events[count]) == OK)
+        count++;
+    while (count-- > 0) {
+        const MEVENT *e = &events[count];
+        if (e->bstate & BUTTON1_PRESSED)
+            ui_mouse(ui, MOUSE_CLICK, e->x, e->y);
+        else if (e->bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
+            ui_mouse(ui, e->bstate & BUTTON4_PRESSED ? MOUSE_WHEEL_UP : MOUSE_WHEEL_DOWN, e->x,
+                     e->y);
+    }
+}
+
+bool input_deliver(struct ui *ui)
+{
+    int code = next_code(0);
+    if (code == ERR)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(special_keys); i++) {
+        if (special_keys[i].code == code) {
+            ui_key(ui, special_keys[i].key);
+            return true;
+        }
+    }
+    if (code == KEY_MOUSE)
+        deliver_mouse(ui);
+    else if (code <= 0xff && (code != UI_KEY_ESCAPE || !drop_sequence()))
+        deliver_character(ui, code);
+    return true;
+}

@@ -1,0 +1,21 @@
+/* Takes the terminal over, and gives it back however the process ends. */
+#ifndef PROFTOP_TERM_TTY_H
+#define PROFTOP_TERM_TTY_H
+
+#include <stdio.h>
+
+#include "proftop/base/error.h"
+
+#include "curses_api.h"
+
+struct tty {
+    FILE *file;
+    int fd;
+    SCREEN *screen;
+};
+
+bool tty_open(struct tty *t, struct error *err);
+void tty_close(struct tty *t);
+void tty_set_mouse(bool on);
+
+#endif

@@ -1,0 +1,154 @@
+/* Keys that select by label. The current key is the one that the cursor of Tags is in. */
+#include "proftop/report/explain.h"
+
+#include "commands.h"
+#include "tags_state.h"
+
+/* The cursor's line; or NULL, after saying why there is none. */
+static const struct tags_line *current_line(struct ui *ui)
+{
+    tags_sync(ui);
+    const struct tags_line *line = tags_cursor_line(ui);
+    if (line)
+        tags_moved(ui);
+    else if (ui_has_labels(ui))
+        ui_say(ui, MESSAGE_INFO, "tagshow or taghide hides every key");
+    else
+        ui_say(ui, MESSAGE_INFO, "this profile has no labels: %s",
+               explain_no_labels(engine_profile(ui->engine)));
+    return line;
+}
+
+static const struct filter *current_value(struct ui *ui)
+{
+    const struct tags_line *line = current_line(ui);
+    if (line && line->kind != LINE_VALUE)
+        ui_say(ui, MESSAGE_INFO, "move to a value first");
+    return line && line->kind == LINE_VALUE ? &line->row.filter : NULL;
+}
+
+/* With NULL, no filter on the key is left. */
+static void keep_only(struct ui *ui, uint32_t key, const struct filter *filter)
+{
+    struct query query = ui->view.query;
+    query_clear_key(&query, &ui->lasting, profile_key_name(engine_profile(ui->engine), key));
+    if (filter)
+        query_add_filter(&query, &ui->lasting, filter);
+    ui_change_query(ui, &query);
+}
+
+void tags_keep(struct ui *ui)
+{
+    const struct tags_line *line = current_line(ui);
+    if (!line)
+        return;
+    if (line->kind == LINE_VALUE)
+        keep_only(ui, line->key, &line->row.filter);
+    else if (line->kind == LINE_MORE)
+        tags_set_extent(ui, line->key, EXTENT_FULL);
+    else
+        tags_set_extent(ui, line->key,
+                        ui->tags->extents[line->key] == EXTENT_COLLAPSED ? EXTENT_BRIEF
+                                                                         : EXTENT_COLLAPSED);
+}
+
+static void toggle(struct ui *ui, bool skip)
+{
+    const struct filter *value = current_value(ui);
+    if (!value)
+        return;
+    struct query query = ui->view.query;
+    struct filter filter = *value;
+    struct filter opposite = *value;
+    filter.skip = skip;
+    opposite.skip = !skip;
+    if (!query_has_filter(&query, &filter) && (skip || !query_has_filter(&query, &opposite))) {
+        ui_add_filter(ui, filter);
+        return;
+    }
+    /* Space on a dropped value brings it back, and does not make it the only one kept. */
+    query_remove_filter(&query, &ui->lasting, &filter);
+    query_remove_filter(&query, &ui->lasting, &opposite);
+    ui_change_query(ui, &query);
+}
+
+void tags_drop(struct ui *ui)
+{
+    toggle(ui, true);
+}
+
+void act_toggle_tag(struct ui *ui, int argument)
+{
+    (void)argument;
+    toggle(ui, false);
+}
+
+/* In order of weight in the whole selection, which does not shift as the steps are taken.
+ * Between the last value and the first comes no filter at all. */
+void act_step_tag(struct ui *ui, int argument)
+{
+    const struct tags_line *line = current_line(ui);
+    if (!line)
+        return;
+    uint32_t key = line->key;
+    struct tag_table table = tag_table_of(
+        ui->engine, (struct tag_scope){.node = ID_NONE, .faceted = true}, false, &ui->scratch);
+    tag_rows rows = {0};
+    tags_key_rows(ui, &table, key, &rows);
+    if (table.present->untagged[key])
+        vec_push(&rows, tag_row_untagged(&table, key));
+    size_t at = 0;
+    while (at < rows.len && !query_has_filter(&ui->view.query, &rows.at[at].filter))
+        at++;
+    at = (at + (argument > 0 ? 1 : rows.len)) % (rows.len + 1);
+    if (at < rows.len)
+        tags_aim(ui, key, &rows.at[at].filter);
+    keep_only(ui, key, at < rows.len ? &rows.at[at].filter : NULL);
+    vec_release(&rows);
+}
+
+void act_next_key(struct ui *ui, int argument)
+{
+    (void)argument;
+    const struct tags_line *line = current_line(ui);
+    if (!line)
+        return;
+    struct tags_state *t = ui->tags;
+    int at = t->list.cursor;
+    do
+        at = (at + 1) % t->list.count;
+    while (t->lines.at[at].kind != LINE_KEY);
+    t->list.top = at;
+    t->list.cursor = at + (at + 1 < t->list.count && t->lines.at[at + 1].kind == LINE_VALUE);
+    tags_moved(ui);
+    ui->side_pane = PANE_TAGS;
+    ui_say(ui, MESSAGE_INFO, "the current key is %.*s", STR_ARG(t->lines.at[at].row.text));
+}
+
+void act_follow(struct ui *ui, int argument)
+{
+    (void)argument;
+    tags_state(ui)->whole_selection ^= true;
+}
+
+void act_tags_flat(struct ui *ui, int argument)
+{
+    (void)argument;
+    tags_state(ui)->flat ^= true;
+    tags_state(ui)->whole_selection = false;
+}
+
+void act_root_at_key(struct ui *ui, int argument)
+{
+    (void)argument;
+    const struct tags_line *line = current_line(ui);
+    if (!line)
+        return;
+    struct view view = ui->view;
+    struct str key = profile_key_name(engine_profile(ui->engine), line->key);
+    view.query.tagroot =
+        str_equal(view.query.tagroot, key) ? STR("") : arena_str(&ui->lasting, key);
+    view.zoom_depth = 0;
+    view.shape.inverted = false;
+    ui_change(ui, &view);
+}

@@ -1,0 +1,85 @@
+/* Keys that change what is in view, but no numbers. */
+#include "commands.h"
+#include "state.h"
+
+void act_move(struct ui *ui, int argument)
+{
+    ui_pane(ui)->sync(ui);
+    ui_pane(ui)->move(ui, (enum motion)argument);
+    ui->describing = true;
+}
+
+void act_pane(struct ui *ui, int argument)
+{
+    ui_activate(ui, (enum pane_id)argument);
+}
+
+void act_next_pane(struct ui *ui, int argument)
+{
+    /* Without labels, Callers has the place of Tags. */
+    static const enum pane_id labelled[] = {PANE_TOP, PANE_TAGS, PANE_SOURCE, PANE_FLAME,
+                                            PANE_CALLERS};
+    static const enum pane_id unlabelled[] = {PANE_TOP, PANE_CALLERS, PANE_SOURCE, PANE_FLAME};
+    const enum pane_id *order = ui_has_labels(ui) ? labelled : unlabelled;
+    int count = (int)(ui_has_labels(ui) ? COUNT_OF(labelled) : COUNT_OF(unlabelled));
+    int at = count - 1;
+    while (at > 0 && order[at] != ui->active)
+        at--;
+    if (ui->active == PANE_CALLERS && ui_has_labels(ui))
+        ui->side_pane = PANE_TAGS;
+    ui_activate(ui, order[(at + argument + count) % count]);
+}
+
+void act_maximise(struct ui *ui, int argument)
+{
+    (void)argument;
+    ui->maximised = !ui->maximised;
+}
+
+void act_cancel(struct ui *ui, int argument)
+{
+    (void)argument;
+    if (ui->search.regex && ui->search.pane == ui_active(ui))
+        search_clear(ui);
+    else if (ui->page_open)
+        ui->page_open = false;
+    else
+        ui->maximised = false;
+}
+
+void act_quit(struct ui *ui, int argument)
+{
+    (void)argument;
+    ui->requests.quit = !ui->page_open;
+    ui->page_open = false;
+}
+
+void act_mouse(struct ui *ui, int argument)
+{
+    (void)argument;
+    ui->requests.mouse = !ui->requests.mouse;
+    ui_say(ui, MESSAGE_INFO,
+           ui->requests.mouse ? "mouse on" : "mouse off: the terminal selects text again");
+}
+
+void act_repaint(struct ui *ui, int argument)
+{
+    (void)argument;
+    ui->requests.repaint = true;
+}
+
+void act_percent_base(struct ui *ui, int argument)
+{
+    (void)argument;
+    ui->percent_of_total = !ui->percent_of_total;
+    ui_say(ui, MESSAGE_INFO, "percentages are of the %s",
+           ui->percent_of_total ? "total" : "selection");
+}
+
+void act_short_names(struct ui *ui, int argument)
+{
+    (void)argument;
+    ui->short_names = !ui->short_names;
+    ui_say(ui, MESSAGE_INFO,
+           ui->short_names ? "names without their package path" : "whole names where they fit");
+}

@@ -1,0 +1,101 @@
+#include "proftop/ui/actions.h"
+
+#include "proftop/ui/keys.h"
+
+#include "commands.h"
+
+/* clang-format off */
+const struct action actions[] = {
+    {"Move", "j<Down>", IN_ALL, act_move, MOTION_DOWN, "Down; in Flame, to the widest callee", 0, NULL, 0},
+    {NULL, "k<Up>", IN_ALL, act_move, MOTION_UP, "Up; in Flame, to the caller", 0, NULL, 0},
+    {NULL, "h<Left>", IN_ALL, act_move, MOTION_LEFT, "Left; in Tags, show fewer values", 0, NULL, 0},
+    {NULL, "l<Right>", IN_ALL, act_move, MOTION_RIGHT, "Right; in Tags, show every value", 0, NULL, 0},
+    {NULL, "g<Home>", IN_ALL, act_move, MOTION_FIRST, "To the first row", 0, NULL, 0},
+    {NULL, "G<End>", IN_ALL, act_move, MOTION_LAST, "To the last row", 0, NULL, 0},
+    {NULL, "<PageDown><C-f>", IN_ALL, act_move, MOTION_PAGE_DOWN, "Down a page", 0, NULL, 0},
+    {NULL, "<PageUp><C-b>", IN_ALL, act_move, MOTION_PAGE_UP, "Up a page", 0, NULL, 0},
+    {NULL, "<C-d>", IN_ALL, act_move, MOTION_HALF_DOWN, "Down half a page", 0, NULL, 0},
+    {NULL, "<C-u>", IN_ALL, act_move, MOTION_HALF_UP, "Up half a page", 0, NULL, 0},
+    {NULL, "<Space>", IN_PAGE, act_move, MOTION_PAGE_DOWN, "On a page like this one, down a page", IN_PAGE, "more", 2},
+    {NULL, "/", IN_ALL, act_search, 0, "Search the pane as you type; a capital makes case count", IN_ALL & ~IN_TAGS, "search", 4},
+    {NULL, "n", IN_ALL, act_search_again, 1, "Next match", 0, NULL, 0},
+    {NULL, "N", IN_ALL, act_search_again, -1, "Previous match", 0, NULL, 0},
+
+    {"Panes", "<Tab>", IN_PANES, act_next_pane, 1, "Next pane", IN_PANES, "pane", 3},
+    {NULL, "<S-Tab>", IN_PANES, act_next_pane, -1, "Previous pane", 0, NULL, 0},
+    {NULL, "1", IN_ALL, act_pane, PANE_TOP, "Top: functions by weight", 0, NULL, 0},
+    {NULL, "2", IN_ALL, act_pane, PANE_TAGS, "Tags: weight by label", 0, NULL, 0},
+    {NULL, "3", IN_ALL, act_pane, PANE_SOURCE, "Source: the current function's lines", 0, NULL, 0},
+    {NULL, "4", IN_ALL, act_pane, PANE_FLAME, "Flame: call paths", 0, NULL, 0},
+    {NULL, "5", IN_ALL, act_pane, PANE_CALLERS, "Callers: who calls it, and whom it calls", IN_TOP, "callers", 9},
+    {NULL, "z", IN_PANES, act_maximise, 0, "Maximise the pane, or restore", IN_PANES, "maximise", 7},
+
+    {"Select", "<Enter>", IN_PANES, act_keep, 0, "Keep only this function, line or tag value; in Flame, zoom; in Callers, go there", IN_PANES, NULL, 1},
+    {NULL, "x", IN_PANES, act_drop, 0, "Drop the samples of this function, line or tag value", IN_PANES, NULL, 2},
+    {NULL, "<Space>", IN_TAGS, act_toggle_tag, 0, "In Tags, add the value to those kept, or take it out", IN_TAGS, "toggle", 2},
+    {NULL, "]", IN_PANES, act_step_tag, 1, "Keep the next value of the current key", IN_TAGS, "next", 4},
+    {NULL, "[", IN_PANES, act_step_tag, -1, "Keep the previous value of the current key", 0, NULL, 0},
+    {NULL, "&", IN_PANES, act_focus_prompt, 0, "Focus by regular expression, as you type", IN_TOP, "focus regex", 10},
+    {NULL, "u<BS>", IN_PANES, act_undo, 0, "Undo", IN_PANES, "undo", 5},
+    {NULL, "U", IN_PANES, act_redo, 0, "Redo", 0, NULL, 0},
+    {NULL, "0", IN_PANES, act_clear, 0, "Clear all filters and the zoom", 0, NULL, 0},
+
+    {"View", "s", IN_PANES, act_sort, 0, "Sort Top by the next column", IN_TOP, "sort", 6},
+    {NULL, "I", IN_PANES, act_reverse, 0, "Reverse the order of Top", 0, NULL, 0},
+    {NULL, "t", IN_PANES, act_sample_type, 0, "Next sample type", IN_TOP, "type", 11},
+    {NULL, "a", IN_PANES, act_granularity, 0, "Next granularity: functions, with files, files, lines, addresses", 0, NULL, 0},
+    {NULL, "%", IN_PANES, act_percent_base, 0, "Percentages of the selection or of the total", 0, NULL, 0},
+    {NULL, ".", IN_PANES, act_short_names, 0, "Names without their package path, or whole where they fit", 0, NULL, 0},
+    {NULL, "H", IN_PANES, act_hide_runtime, 0, "Hide the Go runtime's frames, or show them", IN_FLAME, "hide runtime", 10},
+    {NULL, "r", IN_PANES, act_invert, 0, "Invert the flame graph: leaves first", IN_FLAME, "invert", 6},
+    {NULL, "c", IN_PANES, act_fold, 0, "Fold recursion in the flame graph", IN_FLAME, "fold", 8},
+    {NULL, "T", IN_PANES, act_root_at_key, 0, "Root the flame graph at the current key", IN_FLAME | IN_TAGS, "flame by key", 12},
+    {NULL, "L", IN_PANES, act_next_key, 0, "Make the next key in Tags the current one", IN_TAGS, "next key", 9},
+    {NULL, "F", IN_PANES, act_follow, 0, "Tags splits the current function, or the whole selection", IN_TAGS, "follow", 8},
+    {NULL, "f", IN_PANES, act_tags_flat, 0, "Tags splits the function's cum, or its flat", IN_TAGS, "flat/cum", 11},
+
+    {"More", ":", IN_ALL, act_command_prompt, 0, "Set an option or run a report by its flag's name; Tab completes", IN_PANES, "command", 13},
+    {NULL, "i", IN_ALL, act_details, 0, "Details of the profile, and what each column means", IN_PANES, "details", 14},
+    {NULL, "E", IN_PANES, act_edit, 0, "Open the line in $EDITOR", IN_SOURCE, "edit", 8},
+    {NULL, "M", IN_ALL, act_mouse, 0, "Turn the mouse off, to select text, or on", 0, NULL, 0},
+    {NULL, "<C-l>", IN_ALL, act_repaint, 0, "Draw the screen again", 0, NULL, 0},
+    {NULL, "<Esc>", IN_ALL, act_cancel, 0, "Close or cancel; it never quits", IN_PAGE, "close", 1},
+    {NULL, "?", IN_ALL, act_help, 0, "Help", IN_PANES, "help", HINT_ALWAYS},
+    {NULL, "q", IN_ALL, act_quit, 0, "Quit; on a page, close the page", IN_PANES, "quit", HINT_ALWAYS},
+};
+/* clang-format on */
+
+const size_t action_count = COUNT_OF(actions);
+
+static id_vec keys_of(const struct action *action)
+{
+    id_vec keys = {0};
+    struct error ignored;
+    (void)keys_parse(str_of(action->keys), &keys, &ignored);
+    return keys;
+}
+
+const struct action *action_find(uint32_t key, enum pane_id pane)
+{
+    const struct action *found = NULL;
+    for (size_t i = 0; !found && i < action_count; i++) {
+        if (!(actions[i].panes & 1U << pane))
+            continue;
+        id_vec keys = keys_of(&actions[i]);
+        for (size_t j = 0; j < keys.len; j++)
+            if (keys.at[j] == key)
+                found = &actions[i];
+        vec_release(&keys);
+    }
+    return found;
+}
+
+void action_describe_keys(const struct action *action, size_t limit, struct buf *out)
+{
+    id_vec keys = keys_of(action);
+    for (size_t i = 0; i < MIN(keys.len, limit); i++) {
+        buf_repeat(out, ' ', i > 0);
+        key_describe(keys.at[i], out);
+    }
+    vec_release(&keys);
+}

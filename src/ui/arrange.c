@@ -1,0 +1,83 @@
+/* Where each pane goes. Rectangles here include the title line. */
+#include "state.h"
+
+enum {
+    HEADER_ROWS = 2,
+    FOOTER_ROWS = 1,
+    SEVERAL_PANES_WIDTH = 60, /* below either of these, only the active pane is shown */
+    SEVERAL_PANES_HEIGHT = 14,
+    WIDE = 120, /* from here, Top has a neighbour */
+    TALL = 30,  /* from here, the active pane need not borrow rows from the others */
+};
+
+/* Cuts `height` rows off the top of `rest`. */
+static struct rect take_rows(struct rect *rest, int height)
+{
+    struct rect taken = {rest->x, rest->y, rest->width, height};
+    rest->y += height;
+    rest->height -= height;
+    return taken;
+}
+
+/* One column between the two is left for the divider. */
+static void split(struct rect band, int left_percent, struct rect *left, struct rect *right)
+{
+    int width = band.width * left_percent / 100;
+    *left = (struct rect){band.x, band.y, width, band.height};
+    *right = (struct rect){band.x + width + 1, band.y, band.width - width - 1, band.height};
+}
+
+/* Top; Source beside Tags or Callers; Flame. */
+static void arrange_narrow(const struct ui *ui, struct rect body, struct rect *rects)
+{
+    int top = 34;
+    int middle = 34;
+    if (body.height < TALL) {
+        top = ui->active == PANE_TOP ? 36 : 24;
+        middle = ui->active == PANE_TOP ? 43 : ui->active == PANE_FLAME ? 24 : 53;
+    }
+    struct rect rest = body;
+    rects[PANE_TOP] = take_rows(&rest, body.height * top / 100);
+    struct rect band = take_rows(&rest, body.height * middle / 100);
+    split(band, ui->active == PANE_SOURCE ? 34 : 53, &rects[ui->side_pane], &rects[PANE_SOURCE]);
+    rects[PANE_FLAME] = rest;
+}
+
+static void arrange_wide(const struct ui *ui, struct rect body, struct rect *rects)
+{
+    struct rect rest = body;
+    if (body.height < TALL) {
+        split(take_rows(&rest, body.height / 2), 56, &rects[PANE_TOP], &rects[ui->side_pane]);
+        split(rest, ui->active == PANE_FLAME ? 30 : 56, &rects[PANE_SOURCE], &rects[PANE_FLAME]);
+        return;
+    }
+    struct rect left;
+    struct rect right;
+    split(take_rows(&rest, body.height * 68 / 100), 56, &left, &right);
+    rects[PANE_FLAME] = rest;
+    if (!ui_has_labels(ui)) {
+        rects[PANE_TOP] = left;
+        rects[ui->side_pane] = take_rows(&right, right.height * 2 / 5);
+        rects[PANE_SOURCE] = right;
+        return;
+    }
+    rects[PANE_TOP] = take_rows(&left, left.height * 56 / 100);
+    rects[PANE_SOURCE] = left;
+    rects[PANE_TAGS] = take_rows(&right, rects[PANE_TOP].height);
+    rects[PANE_CALLERS] = right;
+}
+
+struct rect ui_pane_rect(const struct ui *ui, enum pane_id pane)
+{
+    struct rect rects[PANE_COUNT] = {{0}};
+    struct rect body = {0, HEADER_ROWS, ui->width, ui->height - HEADER_ROWS - FOOTER_ROWS};
+    if (ui->page_open || ui->maximised || body.width < SEVERAL_PANES_WIDTH ||
+        body.height < SEVERAL_PANES_HEIGHT)
+        rects[ui_active(ui)] = body;
+    else if (body.width < WIDE)
+        arrange_narrow(ui, body, rects);
+    else
+        arrange_wide(ui, body, rects);
+    take_rows(&rects[pane], 1);
+    return rects[pane];
+}

@@ -1,0 +1,93 @@
+/* The last line: a prompt, a message, the row under the cursor, or the keys that work here. */
+#include "commands.h"
+#include "state.h"
+
+struct hint {
+    struct str key, text;
+    int rank;
+};
+
+typedef VEC(struct hint) hint_vec;
+
+static int by_rank(const void *left, const void *right)
+{
+    const struct hint *a = left;
+    const struct hint *b = right;
+    return a->rank != b->rank ? COMPARE(a->rank, b->rank) : str_compare(a->text, b->text);
+}
+
+static void collect_hints(struct ui *ui, hint_vec *hints)
+{
+    const struct pane *pane = ui_pane(ui);
+    for (const struct action *a = actions; a < actions + action_count; a++) {
+        const char *text = a->run == act_keep   ? pane->keep_hint
+                           : a->run == act_drop ? pane->drop_hint
+                                                : a->hint;
+        if (!(a->hinted_in & 1U << ui_active(ui)) || !text)
+            continue;
+        struct buf key = {0};
+        action_describe_keys(a, 1, &key);
+        vec_push(hints, (struct hint){arena_take(&ui->scratch, &key), str_of(text), a->hint_rank});
+    }
+    vec_sort(hints, by_rank);
+}
+
+static int hint_width(const struct hint *hint)
+{
+    return (int)(hint->key.len + hint->text.len) + 3;
+}
+
+static void draw_hints(struct ui *ui, struct area line, bool flush_right)
+{
+    hint_vec hints = {0};
+    collect_hints(ui, &hints);
+    int width = -2;
+    for (size_t i = 0; i < hints.len; i++)
+        width += hint_width(&hints.at[i]);
+    for (size_t i = hints.len; i-- > 0 && width > line.rect.width;) {
+        if (hints.at[i].rank != HINT_ALWAYS) {
+            width -= hint_width(&hints.at[i]);
+            hints.at[i].key.len = 0;
+        }
+    }
+    int x = flush_right ? line.rect.width - width : 0;
+    for (size_t i = 0; i < hints.len && width <= line.rect.width; i++) {
+        if (hints.at[i].key.len) {
+            x = area_text(line, x, 0, hints.at[i].key, ROLE_KEY);
+            x = area_text(line, x + 1, 0, hints.at[i].text, ROLE_DIM) + 2;
+        }
+    }
+    vec_release(&hints);
+}
+
+/* Covers as many rows as the text needs, up to half the screen, ending before row `bottom`. */
+static void draw_over_panes(struct area screen, int bottom, struct str text, enum role role)
+{
+    int rows =
+        show_paragraphs(area_part(screen, (struct rect){0, 0, screen.rect.width, 0}), text, role);
+    rows = MIN(rows, screen.rect.height / 2);
+    struct area a = area_part(screen, (struct rect){0, bottom - rows, screen.rect.width, rows});
+    area_fill(a, " ", ROLE_TEXT);
+    show_paragraphs(a, text, role);
+}
+
+void footer_draw(struct ui *ui, struct area screen)
+{
+    static const enum role roles[] = {[MESSAGE_INFO] = ROLE_STRONG,
+                                      [MESSAGE_WARNING] = ROLE_WARNING,
+                                      [MESSAGE_ERROR] = ROLE_ERROR};
+    int y = screen.rect.height - 1;
+    struct area line = area_row(screen, 0, y, screen.rect.width);
+    if (ui->prompt.kind)
+        prompt_draw(ui, line);
+    if (ui->message.len)
+        draw_over_panes(screen, ui->prompt.kind ? y : y + 1, buf_str(&ui->message),
+                        roles[ui->message_kind]);
+    if (ui->prompt.kind || ui->message.len)
+        return;
+    const struct pane *pane = ui_pane(ui);
+    struct str text = ui->describing && pane->describe ? pane->describe(ui) : STR("");
+    int x =
+        text.len ? area_text(line, 0, 0, show_tail(ui, text, line.rect.width), ROLE_TEXT) + 3 : 0;
+    draw_hints(ui, area_row(line, x, 0, line.rect.width), x > 0);
+}

@@ -1,0 +1,150 @@
+/* The first two lines: what is open, and what is selected. */
+#include "proftop/base/path.h"
+#include "proftop/profile/columns.h"
+#include "proftop/profile/labels.h"
+#include "proftop/profile/names.h"
+#include "proftop/report/describe.h"
+
+#include "state.h"
+
+/* Part of a line. When they do not all fit, the most expendable goes first; 0 never does. */
+struct piece {
+    struct str text;
+    enum role role;
+    int expendable;
+};
+
+static void draw_pieces(struct ui *ui, struct area line, struct piece *pieces, size_t count)
+{
+    for (;;) {
+        int width = 0;
+        size_t worst = 0;
+        for (size_t i = 0; i < count; i++) {
+            width += show_width(ui, pieces[i].text);
+            worst = pieces[i].expendable > pieces[worst].expendable ? i : worst;
+        }
+        if (width <= line.rect.width || pieces[worst].expendable == 0)
+            break;
+        pieces[worst] = (struct piece){0};
+    }
+    int x = 0;
+    for (size_t i = 0; i < count; i++)
+        x = area_text(line, x, 0, pieces[i].text, pieces[i].role);
+}
+
+/* How busy the process was, for a profile of processor time. */
+static struct str core_usage(struct ui *ui)
+{
+    const struct profile *p = engine_profile(ui->engine);
+    uint32_t column = engine_column(ui->engine);
+    const struct unit *unit = unit_find(column_unit(p, column));
+    if (unit->family != UNIT_TIME || p->info.duration_ns <= 0 ||
+        !str_starts(column_type(p, column), "cpu"))
+        return STR("");
+    double cores = (double)selection_total(engine_selection(ui->engine)) * unit->factor /
+                   (double)p->info.duration_ns;
+    return show_text(ui, cores < 0.1 ? " (%.1f%% of a core)" : " (%.0f%% of a core)", cores * 100);
+}
+
+static void draw_profile_line(struct ui *ui, struct area line)
+{
+    const struct profile *p = engine_profile(ui->engine);
+    const struct workspace *w = ui->workspace;
+    struct str name = profile_program(p);
+    if (name.len == 0)
+        name = strcmp(w->sources[0], "-") == 0 ? STR("standard input")
+                                               : path_base(str_of(w->sources[0]));
+    struct str none = STR("");
+    struct str type = column_type(p, engine_column(ui->engine));
+    int64_t duration_ns = p->info.duration_ns;
+    struct piece pieces[] = {
+        {show_head(ui, name, MAX(line.rect.width / 4, 8)), ROLE_STRONG, 0},
+        {w->source_count > 1 ? show_text(ui, "  %zu sources merged", w->source_count) : none,
+         ROLE_WARNING, 1},
+        {type.len ? show_text(ui, "  %.*s", STR_ARG(type)) : none, ROLE_STRONG, 0},
+        {duration_ns ? show_text(ui, "  %s", unit_format(duration_ns, STR("ns"), STR("auto")).text)
+                     : none,
+         ROLE_TEXT, 2},
+        {p->info.time_ns ? show_text(ui, " at %s", describe_time(p->info.time_ns, false).text)
+                         : none,
+         ROLE_TEXT, 4},
+        {show_text(ui, "  total %s",
+                   show_weight(ui, selection_total(engine_selection(ui->engine))).ptr),
+         ROLE_STRONG, 0},
+        {core_usage(ui), ROLE_TEXT, 3},
+    };
+    draw_pieces(ui, line, pieces, COUNT_OF(pieces));
+}
+
+static struct str filter_in_words(struct ui *ui, const struct filter *f, bool brief)
+{
+    if (f->kind == FILTER_FUNCTION)
+        return show_text(ui, "%s %.*s", f->skip ? "ignore" : "focus",
+                         STR_ARG(brief ? name_without_path(f->value) : f->value));
+    struct str value = f->kind == FILTER_UNTAGGED ? STR(UNTAGGED_NAME) : f->value;
+    return show_text(ui, "%.*s%s%.*s", STR_ARG(f->key), f->skip ? "!=" : "=", STR_ARG(value));
+}
+
+static void list_filters(struct ui *ui, bool brief, str_vec *out)
+{
+    const struct query *q = &ui->view.query;
+    for (size_t i = 0; i < q->filter_count; i++)
+        vec_push(out, filter_in_words(ui, &q->filters[i], brief));
+    for (enum pattern i = 0; i < PATTERN_COUNT; i++)
+        if (q->patterns[i].len)
+            vec_push(out, show_text(ui, "%s=%.*s", pattern_name(i), STR_ARG(q->patterns[i])));
+    if (q->hide_runtime)
+        vec_push(out, STR("runtime hidden"));
+    if (q->tagroot.len)
+        vec_push(out, show_text(ui, "tagroot=%.*s", STR_ARG(q->tagroot)));
+    if (q->tagleaf.len)
+        vec_push(out, show_text(ui, "tagleaf=%.*s", STR_ARG(q->tagleaf)));
+    if (q->no_inlines)
+        vec_push(out, STR("noinlines"));
+}
+
+void header_filters(struct ui *ui, str_vec *out)
+{
+    list_filters(ui, false, out);
+}
+
+static void draw_filter_line(struct ui *ui, struct area line)
+{
+    struct selection *s = engine_selection(ui->engine);
+    int64_t selected = selection_sum(s, MEASURE_SIZE);
+    struct str summary = STR("all samples");
+    if (query_is_filtered(&ui->view.query))
+        summary = show_text(ui, "%s selected (%s)", show_weight(ui, selected).ptr,
+                            show_share(ui, selected, selection_total(s)).ptr);
+    int x =
+        area_text(line, 0, 0, summary, query_is_filtered(&ui->view.query) ? ROLE_STRONG : ROLE_DIM);
+    int right = line.rect.width;
+    if (ui->percent_of_total) {
+        area_text_right(line, right, 0, STR("% of total"), ROLE_DIM);
+        right -= (int)strlen(" % of total");
+    }
+    str_vec filters = {0};
+    list_filters(ui, true, &filters);
+    for (size_t i = 0; i < filters.len; i++) {
+        size_t left = filters.len - i - 1;
+        struct str more = left ? show_text(ui, " +%zu more (i)", left) : STR("");
+        x = area_text(line, x, 0,
+                      i ? show_text(ui, " %s ", show_symbol(ui, SYMBOL_SEPARATOR)) : STR("  "),
+                      ROLE_DIM);
+        int room = right - x - (int)more.len;
+        /* The next one needs room for its start and for what is left after it. */
+        bool last = left && show_width(ui, filters.at[i]) + (left > 1 ? 12 : 0) > room;
+        x = area_text(line, x, 0, show_head(ui, filters.at[i], room), ROLE_FILTER);
+        if (last) {
+            area_text(line, x, 0, more, ROLE_WARNING);
+            break;
+        }
+    }
+    vec_release(&filters);
+}
+
+void header_draw(struct ui *ui, struct area a)
+{
+    draw_profile_line(ui, area_row(a, 0, 0, a.rect.width));
+    draw_filter_line(ui, area_row(a, 0, 1, a.rect.width));
+}

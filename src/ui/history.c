@@ -1,0 +1,91 @@
+/* Changes of view, and the way back. */
+#include "state.h"
+
+struct view ui_snapshot(struct ui *ui)
+{
+    struct view view = ui->view;
+    view.current = arena_str(&ui->lasting, buf_str(&ui->current.name));
+    view.current_function = arena_str(&ui->lasting, buf_str(&ui->current.function));
+    return view;
+}
+
+bool ui_show(struct ui *ui, const struct view *view, struct error *err)
+{
+    if (!engine_set_query(ui->engine, &view->query, err))
+        return false;
+    ui->view = *view;
+    return true;
+}
+
+void ui_restore(struct ui *ui, const struct view *snapshot)
+{
+    struct error err;
+    if (!ui_show(ui, snapshot, &err))
+        ui_say_error(ui, &err);
+    ui->current.name.len = ui->current.function.len = 0;
+    buf_add(&ui->current.name, snapshot->current);
+    buf_add(&ui->current.function, snapshot->current_function);
+    ui->current.version = 0;
+}
+
+void ui_remember(struct ui *ui, const struct view *snapshot)
+{
+    vec_push(&ui->undo, *snapshot);
+    ui->redo.len = 0;
+}
+
+static bool view_equal(const struct view *a, const struct view *b)
+{
+    bool equal = query_changes(&a->query, &b->query) == 0 && a->zoom_depth == b->zoom_depth &&
+                 a->shape.inverted == b->shape.inverted && a->shape.folded == b->shape.folded;
+    for (size_t i = 0; equal && i < a->zoom_depth; i++)
+        equal = str_equal(a->zoom[i], b->zoom[i]);
+    return equal;
+}
+
+bool ui_change(struct ui *ui, const struct view *view)
+{
+    if (view_equal(view, &ui->view))
+        return true;
+    struct view before = ui_snapshot(ui);
+    struct error err;
+    if (!ui_show(ui, view, &err)) {
+        ui_say_error(ui, &err);
+        return false;
+    }
+    ui_remember(ui, &before);
+    return true;
+}
+
+bool ui_change_query(struct ui *ui, const struct query *query)
+{
+    struct view view = ui->view;
+    view.query = *query;
+    return ui_change(ui, &view);
+}
+
+void ui_add_filter(struct ui *ui, struct filter filter)
+{
+    struct query query = ui->view.query;
+    filter.skip = !filter.skip;
+    query_remove_filter(&query, &ui->lasting, &filter);
+    filter.skip = !filter.skip;
+    query_add_filter(&query, &ui->lasting, &filter);
+    ui_change_query(ui, &query);
+}
+
+void ui_step_history(struct ui *ui, bool back)
+{
+    if ((back ? ui->undo.len : ui->redo.len) == 0) {
+        ui_say(ui, MESSAGE_INFO, "nothing to %s", back ? "undo" : "redo");
+        return;
+    }
+    struct view present = ui_snapshot(ui);
+    if (back) {
+        vec_push(&ui->redo, present);
+        ui_restore(ui, &ui->undo.at[--ui->undo.len]);
+    } else {
+        vec_push(&ui->undo, present);
+        ui_restore(ui, &ui->redo.at[--ui->redo.len]);
+    }
+}

@@ -1,0 +1,177 @@
+#include "page.h"
+
+enum {
+    TEXT_MAX_WIDTH = 110,
+    TERM_MAX_WIDTH = 20
+};
+
+struct paragraph {
+    struct str term, text;
+    enum role role;
+    bool wraps;
+};
+
+struct page_line {
+    struct str term, text;
+    enum role role;
+    int indent;
+};
+
+struct page_state {
+    struct list list; /* a page scrolls without a cursor, but for the last match */
+    struct arena arena;
+    struct str title;
+    VEC(struct paragraph) paragraphs;
+    VEC(struct page_line) lines;
+    int width; /* that the lines were wrapped for */
+};
+
+static void release(struct ui *ui)
+{
+    if (ui->page) {
+        arena_release(&ui->page->arena);
+        vec_release(&ui->page->paragraphs);
+        vec_release(&ui->page->lines);
+    }
+    free(ui->page);
+}
+
+static void open_page(struct ui *ui, struct str title)
+{
+    release(ui);
+    ui->page = mem_alloc(1, sizeof *ui->page);
+    ui->page->title = arena_str(&ui->page->arena, title);
+    ui->page_open = true;
+}
+
+bool page_toggle(struct ui *ui, struct str title)
+{
+    if (ui->page_open && str_equal(ui->page->title, title))
+        ui->page_open = false;
+    else
+        open_page(ui, title);
+    return ui->page_open;
+}
+
+static void add(struct ui *ui, struct paragraph paragraph)
+{
+    paragraph.term = arena_str(&ui->page->arena, paragraph.term);
+    paragraph.text = arena_str(&ui->page->arena, paragraph.text);
+    vec_push(&ui->page->paragraphs, paragraph);
+}
+
+void page_heading(struct ui *ui, const char *text)
+{
+    if (ui->page->paragraphs.len)
+        add(ui, (struct paragraph){0});
+    add(ui, (struct paragraph){.text = str_of(text), .role = ROLE_STRONG});
+}
+
+void page_entry(struct ui *ui, struct str term, struct str text)
+{
+    add(ui, (struct paragraph){term, text, ROLE_TEXT, true});
+}
+
+void page_show_text(struct ui *ui, struct str title, struct str text)
+{
+    open_page(ui, title);
+    for (struct str line; str_next(&text, '\n', &line);)
+        add(ui, (struct paragraph){.text = show_without_tabs(ui, line)});
+}
+
+static void sync(struct ui *ui)
+{
+    struct page_state *p = ui->page;
+    if (p->width == ui->width)
+        return;
+    p->width = ui->width;
+    p->lines.len = 0;
+    int term_width = 0;
+    for (size_t i = 0; i < p->paragraphs.len; i++) {
+        int width = show_width(ui, p->paragraphs.at[i].term);
+        term_width = CLAMP(width, term_width, MIN(TERM_MAX_WIDTH, p->width / 3));
+    }
+    for (size_t i = 0; i < p->paragraphs.len; i++) {
+        struct paragraph rest = p->paragraphs.at[i];
+        int indent = !rest.wraps ? 1 : rest.term.len ? term_width + 5 : 3;
+        do {
+            bool term_alone = show_width(ui, rest.term) > term_width;
+            struct str text =
+                term_alone ? STR("")
+                : rest.wraps
+                    ? text_wrap(&rest.text, MIN(p->width, TEXT_MAX_WIDTH) - indent - 1, ui->charset)
+                    : rest.text;
+            vec_push(&p->lines, (struct page_line){rest.term, text, rest.role, indent});
+            rest.term = STR("");
+        } while (rest.wraps && rest.text.len);
+    }
+    p->list.count = (int)p->lines.len;
+}
+
+static struct str row_text(struct ui *ui, int row)
+{
+    const struct page_line *line = &ui->page->lines.at[row];
+    return line->term.len ? show_text(ui, "%.*s %.*s", STR_ARG(line->term), STR_ARG(line->text))
+                          : line->text;
+}
+
+static int last_top(const struct ui *ui)
+{
+    return MAX(ui->page->list.count - ui_pane_rect(ui, PANE_PAGE).height, 0);
+}
+
+static void draw(struct ui *ui, struct area a)
+{
+    struct list *list = &ui->page->list;
+    list->top = CLAMP(list->cursor, 0, last_top(ui));
+    for (int i = list->top; i < MIN(list->top + a.rect.height, list->count); i++) {
+        const struct page_line *line = &ui->page->lines.at[i];
+        bool matched = search_matches(ui, PANE_PAGE, row_text(ui, i));
+        area_text(a, 3 - list->shift, i - list->top, line->term, ROLE_KEY);
+        area_text(a, line->indent - list->shift, i - list->top, line->text,
+                  matched ? ROLE_MATCH : line->role);
+    }
+}
+
+static struct str title(struct ui *ui, int width)
+{
+    (void)width;
+    const struct page_state *p = ui->page;
+    if (last_top(ui) == 0)
+        return p->title;
+    return show_text(ui, "%.*s, lines %d-%d of %d", STR_ARG(p->title), p->list.top + 1,
+                     p->list.top + p->list.count - last_top(ui), p->list.count);
+}
+
+static void move(struct ui *ui, enum motion motion)
+{
+    struct list *list = &ui->page->list;
+    list->cursor = MIN(list->cursor, last_top(ui));
+    list_move(ui, motion);
+    list->cursor = MIN(list->cursor, last_top(ui));
+}
+
+static void click(struct ui *ui, int x, int y)
+{
+    (void)ui;
+    (void)x;
+    (void)y;
+}
+
+static struct list *list(struct ui *ui)
+{
+    return &ui->page->list;
+}
+
+const struct pane page_pane = {
+    .name = "",
+    .sync = sync,
+    .release = release,
+    .title = title,
+    .draw = draw,
+    .move = move,
+    .click = click,
+    .find = list_find,
+    .list = list,
+    .row_text = row_text,
+};

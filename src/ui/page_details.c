@@ -1,0 +1,110 @@
+/* The i page: what is open, and what the figures mean. */
+#include "proftop/profile/columns.h"
+#include "proftop/report/describe.h"
+
+#include "commands.h"
+#include "page.h"
+
+static void add_fact(struct ui *ui, const char *term, struct str text)
+{
+    if (text.len)
+        page_entry(ui, str_of(term), text);
+}
+
+static void add_columns(struct ui *ui)
+{
+    static const char *const meanings[][2] = {
+        {"flat", "What the function spent in its own code, without what it calls. High flat: make "
+                 "this code cheaper."},
+        {"cum", "The function together with everything that it calls. A sample counts once, "
+                "however deep the recursion. "
+                "High cum and low flat: look at its callees."},
+        {"flat% cum%",
+         "The same as a share of the selection. Press % for shares of the whole profile."},
+        {"sum%",
+         "flat% added up from the first row down to this one: how much the rows so far explain."},
+        {"(inline)", "The compiler copied the function into its callers. It still gets its own "
+                     "row. With (partial-inline), only some callers have a copy."},
+        {"share all",
+         "In Tags, share is a value's part of the current function. all and all% are its part of "
+         "the whole selection. "
+         "A key's rows ignore that key's own filter, so the other values stay in view."},
+        {"(untagged)",
+         "Samples without the key. While there are any, each value's figure is a lower bound."},
+        {"~", "A profile is a sample, so every figure is an estimate, and not billing data. ~ "
+              "marks one that rests on fewer than "
+              "30 samples. The 95% interval covers sampling error only, not how one run differs "
+              "from the next."},
+    };
+    page_heading(ui, "What the columns mean");
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
+        add_fact(ui, meanings[i][0], str_of(meanings[i][1]));
+}
+
+static void add_profile(struct ui *ui)
+{
+    const struct profile *p = engine_profile(ui->engine);
+    const struct profile_info *info = &p->info;
+    page_heading(ui, "This profile");
+    for (size_t i = 0; i < ui->workspace->source_count; i++)
+        add_fact(ui, "source", str_of(ui->workspace->sources[i]));
+    if (p->mappings.len) {
+        add_fact(ui, "binary", profile_string(p, p->mappings.at[0].file));
+        add_fact(ui, "build id", profile_string(p, p->mappings.at[0].build_id));
+    }
+    if (info->time_ns)
+        add_fact(ui, "taken", show_text(ui, "%s", describe_time(info->time_ns, true).text));
+    if (info->duration_ns)
+        add_fact(ui, "duration",
+                 show_text(ui, "%s", unit_format(info->duration_ns, STR("ns"), STR("auto")).text));
+    if (info->period)
+        add_fact(ui, "period",
+                 show_text(ui, "%s %.*s",
+                           unit_format(info->period, profile_string(p, info->period_type.unit),
+                                       STR("auto"))
+                               .text,
+                           STR_ARG(profile_string(p, info->period_type.type))));
+    for (uint32_t i = 0; i < p->columns.len; i++)
+        add_fact(ui, "sample type",
+                 show_text(ui, "%.*s/%.*s, total %s%s", STR_ARG(column_type(p, i)),
+                           STR_ARG(column_unit(p, i)),
+                           unit_format(p->columns.at[i].total, column_unit(p, i), STR("auto")).text,
+                           i == engine_column(ui->engine) ? " (shown; t changes it)" : ""));
+    add_fact(ui, "size",
+             show_text(ui, "%s, %s, %s",
+                       show_count(ui, (int64_t)profile_sample_count(p), "record").ptr,
+                       show_count(ui, lists_count(&p->stacks), "stack").ptr,
+                       show_count(ui, (int64_t)p->functions.len, "function").ptr));
+    for (size_t i = 0; i < p->comments.len; i++)
+        add_fact(ui, "comment", profile_string(p, p->comments.at[i]));
+    add_fact(ui, "documentation", profile_string(p, info->doc_url));
+}
+
+static void add_selection(struct ui *ui)
+{
+    struct selection *s = engine_selection(ui->engine);
+    int64_t selected = selection_sum(s, MEASURE_SIZE);
+    page_heading(ui, "This selection");
+    add_fact(ui, "weight",
+             show_text(ui, "%s, %s of the total", show_weight(ui, selected).ptr,
+                       show_share(ui, selected, selection_total(s)).ptr));
+    add_fact(ui, "rests on",
+             selection_counts_samples(s)
+                 ? show_count(ui, selection_sum(s, MEASURE_SAMPLES), "sample")
+                 : STR("an unknown number of samples, so nothing is claimed about noise"));
+    str_vec filters = {0};
+    header_filters(ui, &filters);
+    for (size_t i = 0; i < filters.len; i++)
+        add_fact(ui, "filter", filters.at[i]);
+    vec_release(&filters);
+}
+
+void act_details(struct ui *ui, int argument)
+{
+    (void)argument;
+    if (!page_toggle(ui, STR("Details")))
+        return;
+    add_columns(ui);
+    add_selection(ui);
+    add_profile(ui);
+}

@@ -1,0 +1,73 @@
+/* What a pane provides, and the scrolling list that most of them are. */
+#ifndef PROFTOP_UI_PANE_H
+#define PROFTOP_UI_PANE_H
+
+#include "proftop/ui/actions.h"
+#include "proftop/ui/canvas.h"
+
+enum motion {
+    MOTION_UP,
+    MOTION_DOWN,
+    MOTION_LEFT,
+    MOTION_RIGHT,
+    MOTION_FIRST,
+    MOTION_LAST,
+    MOTION_PAGE_UP,
+    MOTION_PAGE_DOWN,
+    MOTION_HALF_UP,
+    MOTION_HALF_DOWN,
+};
+
+struct list {
+    int count, cursor;
+    int top;     /* the first row in view */
+    int header;  /* lines above the rows */
+    int shift;   /* cells scrolled off to the left */
+    bool centre; /* at the next draw, put the cursor in the middle */
+};
+
+/* Every call but `release` comes after `sync`. Members that a pane has no use for are NULL. */
+struct pane {
+    const char *name;
+    const char *keep_hint, *drop_hint; /* what Enter and x do here */
+
+    /* Brings the rows up to date with the query and the current function. Cheap if they are. */
+    void (*sync)(struct ui *ui);
+    void (*release)(struct ui *ui);
+    /* The text after the name, which should fit in `width` cells. */
+    struct str (*title)(struct ui *ui, int width);
+    void (*draw)(struct ui *ui, struct area a);
+    /* A line about what is under the cursor, for after it has moved. May be empty. */
+    struct str (*describe)(struct ui *ui);
+    void (*keep)(struct ui *ui);
+    void (*drop)(struct ui *ui);
+
+    void (*move)(struct ui *ui, enum motion motion);
+    void (*click)(struct ui *ui, int x, int y);
+    /* Moves to a match of the search: the next, the previous, or with 0 the nearest from here. */
+    bool (*find)(struct ui *ui, int direction);
+
+    /* For the list_*() functions, which serve as the three above. */
+    struct list *(*list)(struct ui *ui);
+    struct str (*row_text)(struct ui *ui, int row);
+    void (*moved)(struct ui *ui);
+};
+
+extern const struct pane top_pane, tags_pane, source_pane, flame_pane, callers_pane, page_pane;
+
+/* These act on the active pane. */
+void list_move(struct ui *ui, enum motion motion);
+void list_click(struct ui *ui, int x, int y);
+bool list_find(struct ui *ui, int direction);
+/* Rows that a motion goes down by, in a view of `height` rows. */
+int motion_rows(enum motion motion, int height);
+
+/* Scrolls so that the cursor is in view, and returns the row after the last one shown. */
+int list_scroll(struct list *list, struct area a);
+/* The line of the area that a row is on. */
+int list_y(const struct list *list, int row);
+/* Marks the cursor's row, which is already drawn. Column 0 is kept free for this. */
+void list_draw_cursor(const struct ui *ui, enum pane_id pane, const struct list *list,
+                      struct area a);
+
+#endif

@@ -1,0 +1,202 @@
+#include "show.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "proftop/base/path.h"
+#include "proftop/profile/names.h"
+#include "proftop/report/describe.h"
+
+#include "state.h"
+
+const char *show_symbol(const struct ui *ui, enum symbol symbol)
+{
+    static const char *const symbols[][2] = {
+        [SYMBOL_RULE] = {"─", "-"},      [SYMBOL_HEAVY_RULE] = {"━", "="},
+        [SYMBOL_DIVIDER] = {"│", "|"},   [SYMBOL_DIVIDER_TOP] = {"┬", "+"},
+        [SYMBOL_ELLIPSIS] = {"…", ".."}, [SYMBOL_DESCENDING] = {"▼", "v"},
+        [SYMBOL_ASCENDING] = {"▲", "^"}, [SYMBOL_KEPT] = {"●", "+"},
+        [SYMBOL_SKIPPED] = {"×", "x"},   [SYMBOL_CALLS] = {"→", "->"},
+        [SYMBOL_CALLED] = {"←", "<-"},   [SYMBOL_REMAINDER] = {"░", ":"},
+        [SYMBOL_SEPARATOR] = {"·", ";"},
+    };
+    return symbols[symbol][ui->charset];
+}
+
+struct str show_text(struct ui *ui, const char *format, ...)
+{
+    struct buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&text, format, args);
+    va_end(args);
+    return arena_take(&ui->scratch, &text);
+}
+
+struct str show_weight(struct ui *ui, int64_t weight)
+{
+    return show_text(ui, "%s", describe_weight(ui->engine, weight, ui->report.unit).text);
+}
+
+struct str show_estimate(struct ui *ui, double weight)
+{
+    return show_text(ui, "%s", describe_estimate(ui->engine, weight).text);
+}
+
+struct str show_share(struct ui *ui, int64_t part, int64_t whole)
+{
+    return show_text(ui, "%s", describe_share(part, whole).text);
+}
+
+struct str show_percent(struct ui *ui, int64_t weight)
+{
+    struct selection *s = engine_selection(ui->engine);
+    return show_share(ui, weight,
+                      ui->percent_of_total ? selection_total(s) : selection_sum(s, MEASURE_SIZE));
+}
+
+struct str show_count(struct ui *ui, int64_t count, const char *noun)
+{
+    return show_text(ui, "%s %s%s", describe_count(count).text, noun, count == 1 ? "" : "s");
+}
+
+int show_width(const struct ui *ui, struct str text)
+{
+    return text_width(text, ui->charset);
+}
+
+static struct str concat(struct ui *ui, struct str left, struct str right)
+{
+    struct buf text = {0};
+    buf_add(&text, left);
+    buf_add(&text, right);
+    return arena_take(&ui->scratch, &text);
+}
+
+static struct str cut(struct ui *ui, struct str text, int width, bool keep_head)
+{
+    struct str dots = str_of(show_symbol(ui, SYMBOL_ELLIPSIS));
+    int room = width - show_width(ui, dots);
+    if (show_width(ui, text) <= width)
+        return text;
+    if (room < 2)
+        return (keep_head ? text_head : text_tail)(text, width, ui->charset);
+    return keep_head ? concat(ui, text_head(text, room, ui->charset), dots)
+                     : concat(ui, dots, text_tail(text, room, ui->charset));
+}
+
+struct str show_head(struct ui *ui, struct str text, int width)
+{
+    return cut(ui, text, width, true);
+}
+
+struct str show_tail(struct ui *ui, struct str text, int width)
+{
+    return cut(ui, text, width, false);
+}
+
+struct str show_middle(struct ui *ui, struct str text, int width)
+{
+    if (show_width(ui, text) <= width)
+        return text;
+    struct str tail = text_tail(text, width / 3, ui->charset);
+    return concat(ui, show_head(ui, text, width - show_width(ui, tail)), tail);
+}
+
+struct str show_without_tabs(struct ui *ui, struct str text)
+{
+    struct buf expanded = {0};
+    for (bool more = true; more;) {
+        struct str field;
+        more = str_cut(text, '\t', &field, &text);
+        buf_add(&expanded, field);
+        buf_puts(&expanded, more ? "  " : "");
+    }
+    return arena_take(&ui->scratch, &expanded);
+}
+
+/* Replaces what is inside each outermost pair of brackets, but for a Go receiver's. */
+static struct str without_arguments(struct ui *ui, struct str name)
+{
+    struct buf text = {0};
+    size_t opened = 0;
+    int depth = 0;
+    for (size_t i = 0; i < name.len; i++) {
+        char c = name.ptr[i];
+        bool follows_word = i > 0 && name.ptr[i - 1] != '.' && name.ptr[i - 1] != ' ';
+        buf_putc(&text, c);
+        if ((c == '[' || c == '<' || c == '(') && (depth || follows_word) && depth++ == 0)
+            opened = text.len;
+        if ((c == ']' || c == '>' || c == ')') && depth && --depth == 0 && text.len > opened + 4) {
+            text.len = opened;
+            buf_printf(&text, "%s%c", show_symbol(ui, SYMBOL_ELLIPSIS), c);
+        }
+    }
+    return arena_take(&ui->scratch, &text);
+}
+
+/* "Serve" from "(*conn).Serve", and "worker.func1" from itself. */
+static struct str without_receiver(struct str name)
+{
+    size_t end = str_starts(name, "(") ? str_find(name, STR(").")) : STR_NOT_FOUND;
+    return end == STR_NOT_FOUND ? name : str_tail(name, end + 2);
+}
+
+static struct str fit_function(struct ui *ui, struct str name, int width, bool terse)
+{
+    if (ui->short_names || terse || show_width(ui, name) > width)
+        name = name_without_path(name);
+    if (show_width(ui, name) > width)
+        name = without_arguments(ui, name);
+    if (!terse)
+        return show_tail(ui, name, width);
+    for (size_t package; show_width(ui, name) > width && (package = name_package(name).len) > 0;) {
+        bool namespace = name.ptr[package] == ':';
+        name = str_tail(name, package + 1 + namespace);
+        if (!namespace)
+            break;
+    }
+    if (show_width(ui, name) > width)
+        name = without_receiver(name);
+    return show_head(ui, name, width);
+}
+
+struct str show_node(struct ui *ui, uint32_t id, int width, bool terse)
+{
+    const struct node *node = &engine_nodes(ui->engine)[id];
+    if (node->name.len == node->function.len)
+        return fit_function(ui, node->name, width, terse);
+    if (!ui->short_names && !terse && show_width(ui, node->name) <= width)
+        return node->name;
+    if (node->function.len == 0)
+        return show_tail(ui, terse ? path_base(node->name) : node->name, width);
+    size_t start = str_starts(node->name, "0") ? str_find(node->name, STR(" ")) + 1 : 0;
+    struct str address = terse || width < 48 || start != 17 ? STR("") : str_head(node->name, start);
+    struct str place = node->line ? show_text(ui, ":%" PRId64, node->line) : STR("");
+    if (node->file.len && !terse && width >= 32)
+        place = show_text(ui, " %.*s%s", STR_ARG(show_tail(ui, path_base(node->file), width / 3)),
+                          place.ptr);
+    struct str function =
+        fit_function(ui, node->function, width - (int)address.len - show_width(ui, place), terse);
+    return concat(ui, concat(ui, address, function), place);
+}
+
+void show_bar(struct area a, int64_t part, int64_t whole)
+{
+    static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+    bool ascii = a.canvas->charset == CHARSET_ASCII;
+    double share = whole ? fmin(fabs((double)part / (double)whole), 1) : 0;
+    int length = (int)lround(share * a.rect.width * 8) + (ascii ? 4 : 0);
+    area_fill(area_row(a, 0, 0, length / 8), ascii ? "#" : "█", ROLE_BAR);
+    if (!ascii)
+        area_puts(a, length / 8, 0, eighths[length % 8], ROLE_BAR);
+}
+
+int show_paragraphs(struct area a, struct str text, enum role role)
+{
+    int y = 0;
+    for (struct str paragraph; str_next(&text, '\n', &paragraph);)
+        while (paragraph.len)
+            area_text(a, 0, y++, text_wrap(&paragraph, a.rect.width, a.canvas->charset), role);
+    return y;
+}

@@ -1,0 +1,52 @@
+/* Figures, names and symbols as the screen shows them. Strings last until the next key or draw. */
+#ifndef PROFTOP_UI_SHOW_H
+#define PROFTOP_UI_SHOW_H
+
+#include "proftop/base/arena.h"
+#include "proftop/ui/canvas.h"
+
+struct ui;
+
+enum symbol {
+    SYMBOL_RULE,
+    SYMBOL_HEAVY_RULE,
+    SYMBOL_DIVIDER,
+    SYMBOL_DIVIDER_TOP,
+    SYMBOL_ELLIPSIS,
+    SYMBOL_DESCENDING,
+    SYMBOL_ASCENDING,
+    SYMBOL_KEPT,
+    SYMBOL_SKIPPED,
+    SYMBOL_CALLS,
+    SYMBOL_CALLED,
+    SYMBOL_REMAINDER,
+    SYMBOL_SEPARATOR,
+};
+
+const char *show_symbol(const struct ui *ui, enum symbol symbol);
+struct str show_text(struct ui *ui, const char *format, ...) PRINTF_LIKE(2, 3);
+struct str show_weight(struct ui *ui, int64_t weight);
+struct str show_estimate(struct ui *ui, double weight);
+struct str show_share(struct ui *ui, int64_t part, int64_t whole);
+/* As a share of the selection or of the total, whichever the user chose. */
+struct str show_percent(struct ui *ui, int64_t weight);
+/* "1 sample", "30,414 samples". */
+struct str show_count(struct ui *ui, int64_t count, const char *noun);
+int show_width(const struct ui *ui, struct str text);
+
+struct str show_without_tabs(struct ui *ui, struct str text);
+
+/* Cut to `width` with an ellipsis, keeping the start, the end, or both ends. */
+struct str show_head(struct ui *ui, struct str text, int width);
+struct str show_tail(struct ui *ui, struct str text, int width);
+struct str show_middle(struct ui *ui, struct str text, int width);
+/* A node's name in `width` cells. It loses its package path first, then its type arguments, and
+ * then its start. A `terse` name gives up its package next, and is then cut at the end. */
+struct str show_node(struct ui *ui, uint32_t node, int width, bool terse);
+
+/* Fills the one-row area in proportion to `part` of `whole`. */
+void show_bar(struct area a, int64_t part, int64_t whole);
+/* Draws lines of text, wrapped, from the top of the area. Returns the rows that they need. */
+int show_paragraphs(struct area a, struct str text, enum role role);
+
+#endif

@@ -1,0 +1,227 @@
+/* Tags: which lines there are, and which one the cursor is on. */
+#include "proftop/profile/labels.h"
+
+#include "tags_state.h"
+
+enum {
+    ALL_SHOWN_UP_TO = 12, /* a key with more values starts brief */
+    BRIEF_VALUES = 8,
+};
+
+struct key_rank {
+    uint32_t key, values;
+    bool sparse;
+    struct str name;
+};
+
+/* The key with the most values usually says who, and is the one people came for. */
+static int most_telling_first(const void *left, const void *right)
+{
+    const struct key_rank *a = left;
+    const struct key_rank *b = right;
+    if (a->sparse != b->sparse)
+        return COMPARE(a->sparse, b->sparse);
+    return a->values != b->values ? COMPARE(b->values, a->values) : str_compare(a->name, b->name);
+}
+
+struct tags_state *tags_state(struct ui *ui)
+{
+    if (ui->tags)
+        return ui->tags;
+    const struct profile *p = engine_profile(ui->engine);
+    struct tags_state *t = ui->tags = mem_alloc(1, sizeof *t);
+    tag_labels_by_key(p, &t->labels_by_key);
+    t->sparse = label_keys_sparse(p);
+    t->extents = mem_alloc(p->keys.len, sizeof *t->extents);
+    VEC(struct key_rank) ranks = {0};
+    for (uint32_t key = 0; key < p->keys.len; key++) {
+        t->extents[key] = t->sparse[key] ? EXTENT_COLLAPSED : EXTENT_BRIEF;
+        vec_push(&ranks, (struct key_rank){key, p->keys.at[key].value_count, t->sparse[key],
+                                           profile_key_name(p, key)});
+    }
+    vec_sort(&ranks, most_telling_first);
+    for (size_t i = 0; i < ranks.len; i++)
+        vec_push(&t->key_order, ranks.at[i].key);
+    vec_release(&ranks);
+    return t;
+}
+
+void tags_release(struct ui *ui)
+{
+    struct tags_state *t = ui->tags;
+    if (!t)
+        return;
+    vec_release(&t->lines);
+    arena_release(&t->arena);
+    lists_release(&t->labels_by_key);
+    vec_release(&t->key_order);
+    free(t->sparse);
+    free(t->extents);
+    buf_release(&t->cursor_value);
+    free(t);
+}
+
+static bool searching(const struct ui *ui)
+{
+    return ui->search.regex && ui->search.pane == PANE_TAGS;
+}
+
+static bool shows_ranges(const struct ui *ui, uint32_t key)
+{
+    struct ids labels = lists_get(&ui->tags->labels_by_key, key);
+    for (size_t i = 0; i < labels.len; i++)
+        if (engine_profile(ui->engine)->labels.at[labels.at[i]].text)
+            return false;
+    return labels.len > ALL_SHOWN_UP_TO && ui->tags->extents[key] != EXTENT_FULL;
+}
+
+void tags_key_rows(struct ui *ui, const struct tag_table *table, uint32_t key, tag_rows *out)
+{
+    struct ids labels = lists_get(&ui->tags->labels_by_key, key);
+    if (shows_ranges(ui, key))
+        tag_rows_ranges(table, labels, out);
+    else
+        tag_rows_values(table, labels, STR("auto"), out);
+}
+
+/* A value that is filtered on, searched for or under the cursor is never left out. */
+static bool must_show(struct ui *ui, uint32_t key, const struct tag_row *row)
+{
+    const struct tags_state *t = ui->tags;
+    struct filter skip = row->filter;
+    skip.skip = true;
+    return query_has_filter(&ui->view.query, &row->filter) ||
+           query_has_filter(&ui->view.query, &skip) || search_matches(ui, PANE_TAGS, row->text) ||
+           (t->placed && t->cursor_key == key &&
+            str_equal(buf_str(&t->cursor_value), row->filter.value));
+}
+
+static void add_values(struct ui *ui, const struct tag_table *table, struct tags_line line)
+{
+    struct tags_state *t = ui->tags;
+    enum key_extent extent = t->extents[line.key];
+    tag_rows rows = {0};
+    tags_key_rows(ui, table, line.key, &rows);
+    bool all = extent == EXTENT_FULL || rows.len <= ALL_SHOWN_UP_TO || shows_ranges(ui, line.key);
+    size_t shown = extent == EXTENT_COLLAPSED ? 0 : all ? rows.len : BRIEF_VALUES;
+    struct tags_line more = {LINE_MORE, line.key, .total = line.total,
+                             .whole_total = line.whole_total};
+    line.kind = LINE_VALUE;
+    for (size_t i = 0; i < rows.len; i++) {
+        line.row = rows.at[i];
+        if (i < shown || must_show(ui, line.key, &line.row)) {
+            vec_push(&t->lines, line);
+        } else {
+            more.count++;
+            tag_row_add(&more.row, &line.row);
+        }
+    }
+    vec_release(&rows);
+    if (extent == EXTENT_COLLAPSED)
+        return;
+    more.row.text =
+        arena_printf(&t->arena, "%s %zu more", show_symbol(ui, SYMBOL_ELLIPSIS), more.count);
+    if (more.count)
+        vec_push(&t->lines, more);
+    line.row = tag_row_untagged(table, line.key);
+    vec_push(&t->lines, line);
+}
+
+static void make_lines(struct ui *ui, struct tags_state *t)
+{
+    const struct profile *p = engine_profile(ui->engine);
+    arena_reset(&t->arena);
+    t->lines.len = 0;
+    if (p->keys.len == 0)
+        return;
+    struct tag_table table = tag_table_of(ui->engine, t->scope, false, &t->arena);
+    for (size_t i = 0; i < t->key_order.len; i++) {
+        uint32_t key = t->key_order.at[i];
+        if (!engine_shows_key(ui->engine, key))
+            continue;
+        struct tags_line line = {
+            .kind = LINE_KEY,
+            .key = key,
+            .row.text = profile_key_name(p, key),
+            .count = p->keys.at[key].value_count,
+            .total = table.sizes->totals[key],
+            .whole_total = table.present->totals[key],
+        };
+        line.overlaps = t->extents[key] != EXTENT_COLLAPSED &&
+                        tag_key_overlaps(&table, key, lists_get(&t->labels_by_key, key));
+        vec_push(&t->lines, line);
+        if (t->extents[key] != EXTENT_COLLAPSED || searching(ui))
+            add_values(ui, &table, line);
+    }
+}
+
+static void find_cursor(struct tags_state *t)
+{
+    int best = 0;
+    t->list.cursor = t->list.count > 1 && t->lines.at[1].kind == LINE_VALUE;
+    for (int i = 0; t->placed && i < t->list.count; i++) {
+        const struct tags_line *line = &t->lines.at[i];
+        int likeness = line->key == t->cursor_key;
+        if (likeness && line->kind == t->cursor_kind &&
+            (line->kind != LINE_VALUE ||
+             (line->row.filter.kind == t->cursor_filter &&
+              str_equal(line->row.filter.value, buf_str(&t->cursor_value)))))
+            likeness++;
+        if (likeness > best) {
+            best = likeness;
+            t->list.cursor = i;
+        }
+    }
+}
+
+void tags_sync(struct ui *ui)
+{
+    struct tags_state *t = tags_state(ui);
+    struct tag_scope scope = {t->whole_selection ? ID_NONE : ui_current(ui), t->flat, true};
+    if (t->version == engine_version(ui->engine) && t->search_version == ui->search.version &&
+        t->scope.node == scope.node && t->scope.flat == scope.flat)
+        return;
+    t->version = engine_version(ui->engine);
+    t->search_version = ui->search.version;
+    t->scope = scope;
+    make_lines(ui, t);
+    t->list.count = (int)t->lines.len;
+    find_cursor(t);
+}
+
+const struct tags_line *tags_cursor_line(const struct ui *ui)
+{
+    return ui->tags->lines.len ? &ui->tags->lines.at[ui->tags->list.cursor] : NULL;
+}
+
+static void place_cursor(struct tags_state *t, enum tags_line_kind kind, uint32_t key,
+                         const struct filter *filter)
+{
+    t->placed = true;
+    t->cursor_kind = kind;
+    t->cursor_key = key;
+    t->cursor_filter = filter->kind;
+    t->cursor_value.len = 0;
+    buf_add(&t->cursor_value, filter->value);
+}
+
+void tags_moved(struct ui *ui)
+{
+    const struct tags_line *line = tags_cursor_line(ui);
+    place_cursor(ui->tags, line->kind, line->key, &line->row.filter);
+}
+
+void tags_aim(struct ui *ui, uint32_t key, const struct filter *filter)
+{
+    place_cursor(ui->tags, LINE_VALUE, key, filter);
+    ui->tags->version = 0;
+}
+
+void tags_set_extent(struct ui *ui, uint32_t key, enum key_extent extent)
+{
+    tags_moved(ui);
+    if (extent < ui->tags->extents[key])
+        place_cursor(ui->tags, LINE_KEY, key, &(struct filter){0});
+    ui->tags->extents[key] = extent;
+    ui->tags->version = 0;
+}

@@ -1,0 +1,196 @@
+#include "proftop/ui/ui.h"
+
+#include "proftop/report/explain.h"
+
+#include "state.h"
+
+const struct pane *const panes[PANE_COUNT] = {&top_pane,   &tags_pane,    &source_pane,
+                                              &flame_pane, &callers_pane, &page_pane};
+
+struct ui *ui_new(const struct workspace *w, const struct ui_host *host,
+                  const struct settings *settings, struct error *err)
+{
+    struct ui *ui = mem_alloc(1, sizeof *ui);
+    *ui = (struct ui){.workspace = w,
+                      .host = host,
+                      .engine = w->engine,
+                      .report = settings->report,
+                      .requests.mouse = true};
+    struct view view = {.query = settings->query};
+    view.query.name_untagged = true;
+    if (!ui_show(ui, &view, err)) {
+        ui_free(ui);
+        return NULL;
+    }
+    ui->side_pane = ui_has_labels(ui) ? PANE_TAGS : PANE_CALLERS;
+    top_sort_by_cum(ui, settings->report.by_cum);
+    ui_say_filter_notes(ui);
+    explain_missing_symbols(ui->engine, &ui->message);
+    return ui;
+}
+
+void ui_free(struct ui *ui)
+{
+    if (!ui)
+        return;
+    for (size_t i = 0; i < PANE_COUNT; i++)
+        panes[i]->release(ui);
+    search_clear(ui);
+    prompt_release(&ui->prompt);
+    vec_release(&ui->undo);
+    vec_release(&ui->redo);
+    buf_release(&ui->current.name);
+    buf_release(&ui->current.function);
+    buf_release(&ui->message);
+    buf_release(&ui->emptiness);
+    buf_release(&ui->requests.edit_path);
+    arena_release(&ui->lasting);
+    arena_release(&ui->scratch);
+    free(ui);
+}
+
+void ui_resize(struct ui *ui, int width, int height, enum charset charset)
+{
+    ui->width = width;
+    ui->height = height;
+    ui->charset = charset;
+}
+
+struct ui_requests *ui_requests(struct ui *ui)
+{
+    return &ui->requests;
+}
+
+void ui_on_long_work(struct ui *ui, void (*notify)(void *context), void *context)
+{
+    engine_on_long_work(ui->engine, notify, context);
+}
+
+enum pane_id ui_active(const struct ui *ui)
+{
+    return ui->page_open ? PANE_PAGE : ui->active;
+}
+
+const struct pane *ui_pane(const struct ui *ui)
+{
+    return panes[ui_active(ui)];
+}
+
+void ui_activate(struct ui *ui, enum pane_id pane)
+{
+    ui->page_open = false;
+    ui->active = pane;
+    if (pane == PANE_TAGS || pane == PANE_CALLERS)
+        ui->side_pane = pane;
+}
+
+bool ui_has_labels(const struct ui *ui)
+{
+    return engine_profile(ui->engine)->keys.len > 0;
+}
+
+void ui_say(struct ui *ui, enum message_kind kind, const char *format, ...)
+{
+    struct buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&text, format, args);
+    va_end(args);
+    ui->message.len = 0;
+    ui->message_kind = kind;
+    note_add(&ui->message, "%s", buf_cstr(&text));
+    buf_release(&text);
+}
+
+void ui_say_error(struct ui *ui, const struct error *err)
+{
+    ui_say(ui, MESSAGE_ERROR, "%s%s%s", err->what, err->what[0] ? ": " : "", err->cause);
+    if (err->hint[0])
+        note_add(&ui->message, "%s", err->hint);
+}
+
+void ui_say_filter_notes(struct ui *ui)
+{
+    ui->message_kind = MESSAGE_WARNING;
+    /* Top explains an empty selection in full. */
+    if (selection_sum(engine_selection(ui->engine), MEASURE_SIZE))
+        engine_filter_notes(ui->engine, &ui->message);
+}
+
+struct str ui_emptiness(struct ui *ui)
+{
+    if (ui->emptiness_version != engine_version(ui->engine)) {
+        ui->emptiness_version = engine_version(ui->engine);
+        ui->emptiness.len = 0;
+        explain_empty(ui->engine, &ui->emptiness);
+        if (ui->emptiness.len == 0)
+            note_add(&ui->emptiness,
+                     "the selected samples have no frames, or their values cancel out");
+        if (query_is_filtered(&ui->view.query) && !ui->prompt.kind)
+            note_add(&ui->emptiness, "u undoes the last change; 0 clears all filters");
+    }
+    return buf_str(&ui->emptiness);
+}
+
+void ui_notify(struct ui *ui, struct str notes)
+{
+    if (notes.len == 0)
+        return;
+    buf_add(&ui->message, notes);
+    ui->message_kind = MESSAGE_WARNING;
+}
+
+static void begin_input(struct ui *ui)
+{
+    arena_reset(&ui->scratch);
+    ui->message.len = 0;
+    ui->describing = false;
+}
+
+void ui_key(struct ui *ui, uint32_t key)
+{
+    begin_input(ui);
+    if (ui->prompt.kind) {
+        prompt_key(ui, key);
+        return;
+    }
+    const struct action *action = action_find(key, ui_active(ui));
+    if (action)
+        action->run(ui, action->argument);
+}
+
+/* The title counts as part of its pane. */
+static enum pane_id pane_at(const struct ui *ui, int x, int y)
+{
+    for (enum pane_id pane = 0; pane < PANE_COUNT; pane++) {
+        struct rect r = ui_pane_rect(ui, pane);
+        if (x >= r.x && x < r.x + r.width && y >= r.y - 1 && y < r.y + r.height)
+            return pane;
+    }
+    return PANE_COUNT;
+}
+
+void ui_mouse(struct ui *ui, enum mouse_event event, int x, int y)
+{
+    enum {
+        WHEEL_ROWS = 3
+    };
+    enum pane_id pane = pane_at(ui, x, y);
+    if (pane == PANE_COUNT || ui->prompt.kind)
+        return;
+    begin_input(ui);
+    struct rect r = ui_pane_rect(ui, pane);
+    enum pane_id was_active = ui->active;
+    ui->active = pane == PANE_PAGE ? was_active : pane;
+    panes[pane]->sync(ui);
+    if (event == MOUSE_CLICK) {
+        if (y >= r.y)
+            panes[pane]->click(ui, x - r.x, y - r.y);
+        ui->describing = y >= r.y;
+        return;
+    }
+    for (int i = 0; i < (pane == PANE_FLAME ? 1 : WHEEL_ROWS); i++)
+        panes[pane]->move(ui, event == MOUSE_WHEEL_UP ? MOTION_UP : MOTION_DOWN);
+    /* Activating the pane could move it from under the pointer. */
+    ui->active = was_active;
+}
