@@ -61,10 +61,17 @@ static void place(struct hash_index *index, struct hash_slot slot, size_t from)
     index->slots[from & index->mask] = slot;
 }
 
-static void grow(struct hash_index *index)
+static bool has_room(size_t size, size_t count)
+{
+    return count < size / 4 * 3;
+}
+
+void hash_index_reserve(struct hash_index *index, size_t count)
 {
     struct hash_index old = *index;
-    size_t size = old.slots ? (old.mask + 1) * 2 : 64;
+    size_t size = MAX(old.mask + 1, 64);
+    while (!has_room(size, count))
+        size *= 2;
     index->slots = mem_alloc(size, sizeof *index->slots);
     index->mask = size - 1;
     for (size_t i = 0; old.slots && i <= old.mask; i++)
@@ -78,8 +85,8 @@ void hash_index_insert(struct hash_index *index, const struct hash_probe *probe,
     if (id >= INT32_MAX)
         mem_exhausted();
     size_t from = probe->slot;
-    if (index->count >= index->mask / 4 * 3) {
-        grow(index);
+    if (!has_room(index->mask + 1, index->count)) {
+        hash_index_reserve(index, index->count);
         from = probe->hash;
     }
     place(index, (struct hash_slot){probe->hash, (uint32_t)id + 1}, from);

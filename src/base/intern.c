@@ -48,6 +48,12 @@ static uint32_t find_number(const struct numbering *t, uint64_t key, struct hash
     return id;
 }
 
+void numbering_reserve(struct numbering *t, size_t count)
+{
+    vec_reserve(&t->keys, count);
+    hash_index_reserve(&t->index, count);
+}
+
 uint32_t numbering_add(struct numbering *t, uint64_t key)
 {
     struct hash_probe probe = hash_index_probe(&t->index, hash_number(key));

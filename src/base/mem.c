@@ -5,6 +5,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+enum {
+    LARGE_BYTES = 2 << 20
+};
+
 static void (*exhaustion_cleanup)(void);
 
 void mem_on_exhaustion(void (*cleanup)(void))
@@ -26,7 +34,7 @@ void mem_exhausted(void)
 static void *prefer_huge_pages(void *block, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
-    if (bytes >= (size_t)4 << 20) {
+    if (bytes >= LARGE_BYTES) {
         size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
         (void)madvise((char *)block - into_page, bytes + into_page, MADV_HUGEPAGE);
     }
@@ -34,6 +42,24 @@ static void *prefer_huge_pages(void *block, size_t bytes)
     (void)bytes;
 #endif
     return block;
+}
+
+void mem_tune(void)
+{
+#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+    /* Small tables then reuse one heap of huge pages, and do not each fault in their own. */
+    enum {
+        HEAP_STEP = 32 << 20
+    };
+    mallopt(M_MMAP_THRESHOLD, LARGE_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP);
+    mallopt(M_TOP_PAD, HEAP_STEP);
+    mallopt(M_ARENA_MAX, 1);
+    char *first = malloc(LARGE_BYTES / 2);
+    if (first)
+        prefer_huge_pages(first, HEAP_STEP);
+    free(first);
+#endif
 }
 
 static size_t byte_count(size_t count, size_t size)

@@ -96,6 +96,7 @@ static bool describe_self(const struct options *options, struct error *err)
 
 int main(int argc, char **argv)
 {
+    mem_tune();
     struct options options = {.settings = settings_default()};
     struct arena arena = {0};
     struct error err;

@@ -29,15 +29,21 @@ const edge_vec *selection_edges(struct selection *s)
     return &s->edges;
 }
 
+/* All that the walk needs of a step, in one word: its node, and these below it. */
+enum entry_bit {
+    ENTRY_KEPT = 1,
+    ENTRY_WANTED = 2,
+    ENTRY_CALLS_INLINED = 4,
+    ENTRY_BITS = 3,
+};
+
 struct edge_walk {
-    uint32_t *kept_nodes; /* by step: its node, shifted, and 1 if it calls inline; or SKIPPED */
+    uint32_t *entries; /* by step */
     struct numbering ids;
     uint32_t *last_edge; /* by callee, plus 1: it usually has the same caller again */
     id_vec counted_in;   /* by edge: the last stack that counted it */
     edge_vec edges;
 };
-
-#define SKIPPED (ID_NONE - 1)
 
 static uint32_t find_edge(struct edge_walk *w, uint32_t caller, uint32_t callee)
 {
@@ -53,47 +59,59 @@ static uint32_t find_edge(struct edge_walk *w, uint32_t caller, uint32_t callee)
     return id;
 }
 
+static void add_edge(struct edge_walk *w, uint32_t stack, struct edge found)
+{
+    uint32_t id = find_edge(w, found.caller, found.callee);
+    struct edge *edge = &w->edges.at[id];
+    if (w->counted_in.at[id] == stack)
+        return;
+    w->counted_in.at[id] = stack;
+    edge->weight += found.weight;
+    edge->inlined &= found.inlined;
+}
+
 static void walk_path(struct edge_walk *w, uint32_t stack, struct ids path, int64_t weight)
 {
-    uint32_t caller = ID_NONE;
-    size_t caller_at = 0;
+    const uint32_t *entries = w->entries;
+    uint32_t caller = 0; /* the last entry that was kept */
+    uint32_t previous = 0;
     for (size_t i = 0; i < path.len; i++) {
-        uint32_t entry = w->kept_nodes[path.at[i]];
-        if (entry >= SKIPPED)
-            continue;
-        uint32_t node = entry >> 1;
-        uint32_t id = caller != ID_NONE && caller != node ? find_edge(w, caller, node) : ID_NONE;
-        if (id != ID_NONE && w->counted_in.at[id] != stack) {
-            struct edge *edge = &w->edges.at[id];
-            w->counted_in.at[id] = stack;
-            edge->weight += weight;
-            edge->inlined &= w->kept_nodes[path.at[i - 1]] & 1;
-            edge->residual |= caller_at + 1 != i;
-        }
-        caller = node;
-        caller_at = i;
+        uint32_t entry = entries[path.at[i]];
+        if ((entry & ENTRY_WANTED) && caller && (caller ^ entry) >> ENTRY_BITS)
+            add_edge(w, stack,
+                     (struct edge){caller >> ENTRY_BITS, entry >> ENTRY_BITS, weight,
+                                   previous & ENTRY_CALLS_INLINED});
+        caller = entry & ENTRY_KEPT ? entry : caller;
+        previous = entry;
     }
 }
 
-void selection_edges_among(struct selection *s, const uint8_t *kept, edge_vec *out)
+void selection_inline_edges_among(struct selection *s, const uint8_t *kept, edge_vec *out)
 {
     const struct layout *l = engine_layout(s->engine);
     const int64_t *weights = selection_stacks(s, MEASURE_WEIGHT);
     const int64_t *sizes = selection_stacks(s, MEASURE_SIZE);
     struct edge_walk w = {
-        .kept_nodes = mem_alloc(l->steps.len, sizeof(uint32_t)),
+        .entries = mem_alloc(l->steps.len, sizeof(uint32_t)),
         .last_edge = mem_alloc(l->nodes.len, sizeof(uint32_t)),
     };
+    uint8_t *inlined = mem_alloc(l->nodes.len, 1);
+    for (size_t i = 0; i < l->steps.len; i++)
+        if (l->steps.at[i].bits & STEP_CALLS_INLINED)
+            inlined[l->steps.at[i].callee] = true;
     for (size_t i = 0; i < l->steps.len; i++) {
         const struct step *step = &l->steps.at[i];
-        w.kept_nodes[i] =
-            (kept[step->node] ? step->node << 1 : SKIPPED) | (step->bits & STEP_CALLS_INLINED);
+        w.entries[i] =
+            step->node << ENTRY_BITS | (step->bits & STEP_CALLS_INLINED ? ENTRY_CALLS_INLINED : 0);
+        if (kept[step->node])
+            w.entries[i] |= ENTRY_KEPT | (inlined[step->node] ? ENTRY_WANTED : 0);
     }
     for (uint32_t i = 0; i < lists_count(&l->paths); i++)
         if (sizes[i])
             walk_path(&w, i, lists_get(&l->paths, i), weights[i]);
     vec_append(out, w.edges.at, w.edges.len);
-    free(w.kept_nodes);
+    free(w.entries);
+    free(inlined);
     free(w.last_edge);
     numbering_release(&w.ids);
     vec_release(&w.counted_in);

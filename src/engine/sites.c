@@ -11,7 +11,8 @@ struct site_maker {
     const struct profile *p;
     const struct query *q;
     struct function_memo *memos; /* by function, and one more for unsymbolized frames */
-    struct numbering families, routines, lines, wide_numbers, site_ids;
+    struct numbering families, routines, lines, wide_numbers, other_keys;
+    id_vec first_sites, other_sites; /* by line, and by other key */
     struct buf name;
 };
 
@@ -87,7 +88,16 @@ static void add_site(struct site_maker *m, const struct location *location,
         .line = line_of(m, memo->routine, frame ? frame->line : 0),
         .family = memo->family,
     };
-    uint32_t id = numbering_add(&m->site_ids, pair_key(site.node, site.line));
+    /* A line nearly always has one node, so its first site needs no hashing. */
+    if (site.line == m->first_sites.len)
+        vec_push(&m->first_sites, (uint32_t)m->sites->all.len);
+    uint32_t id = m->first_sites.at[site.line];
+    if (id < m->sites->all.len && m->sites->all.at[id].node != site.node) {
+        uint32_t other = numbering_add(&m->other_keys, pair_key(site.node, site.line));
+        if (other == m->other_sites.len)
+            vec_push(&m->other_sites, (uint32_t)m->sites->all.len);
+        id = m->other_sites.at[other];
+    }
     if (id == m->sites->all.len)
         vec_push(&m->sites->all, site);
     vec_push(&m->sites->by_location.items, id);
@@ -112,6 +122,9 @@ void sites_init(struct sites *sites, struct layout *l, const struct profile *p,
 {
     *sites = (struct sites){0};
     struct site_maker m = {.sites = sites, .l = l, .p = p, .q = q};
+    numbering_reserve(&m.families, p->functions.len);
+    numbering_reserve(&m.routines, p->functions.len);
+    numbering_reserve(&m.lines, p->locations.len);
     m.memos = mem_alloc(p->functions.len + 1, sizeof *m.memos);
     for (size_t i = 0; i <= p->functions.len; i++)
         m.memos[i] = (struct function_memo){ID_NONE, ID_NONE, ID_NONE};
@@ -129,7 +142,9 @@ void sites_init(struct sites *sites, struct layout *l, const struct profile *p,
     numbering_release(&m.routines);
     numbering_release(&m.lines);
     numbering_release(&m.wide_numbers);
-    numbering_release(&m.site_ids);
+    numbering_release(&m.other_keys);
+    vec_release(&m.first_sites);
+    vec_release(&m.other_sites);
     buf_release(&m.name);
 }
 

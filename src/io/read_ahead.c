@@ -5,7 +5,7 @@
 #include "proftop/io/stream.h"
 
 enum {
-    RING_SIZE = 6
+    RING_SIZE = 16
 };
 
 struct read_ahead {

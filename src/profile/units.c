@@ -8,27 +8,27 @@
 /* Each family is in ascending order. */
 static const struct {
     struct unit unit;
-    const char *names;
+    const char *names[4];
 } units[] = {
-    {{UNIT_PLAIN, 1, ""}, ""},
-    {{UNIT_SIZE, 1, "B"}, "b byte"},
-    {{UNIT_SIZE, 0x1p10, "kB"}, "kb kbyte kilobyte"},
-    {{UNIT_SIZE, 0x1p20, "MB"}, "mb mbyte megabyte"},
-    {{UNIT_SIZE, 0x1p30, "GB"}, "gb gbyte gigabyte"},
-    {{UNIT_SIZE, 0x1p40, "TB"}, "tb tbyte terabyte"},
-    {{UNIT_SIZE, 0x1p50, "PB"}, "pb pbyte petabyte"},
-    {{UNIT_TIME, 1, "ns"}, "ns nanosecond"},
-    {{UNIT_TIME, 1e3, "us"}, "us μs µs microsecond"},
-    {{UNIT_TIME, 1e6, "ms"}, "ms millisecond"},
-    {{UNIT_TIME, 1e9, "s"}, "s sec second"},
-    {{UNIT_TIME, 3600e9, "hrs"}, "hr hour"},
-    {{UNIT_COMPUTE, 1, "n*GCU"}, "nanogcu n*gcu"},
-    {{UNIT_COMPUTE, 1e3, "u*GCU"}, "microgcu u*gcu"},
-    {{UNIT_COMPUTE, 1e6, "m*GCU"}, "milligcu m*gcu"},
-    {{UNIT_COMPUTE, 1e9, "GCU"}, "gcu"},
-    {{UNIT_COMPUTE, 1e12, "k*GCU"}, "kilogcu k*gcu"},
-    {{UNIT_COMPUTE, 1e15, "M*GCU"}, "megagcu"},
-    {{UNIT_COMPUTE, 1e18, "G*GCU"}, "gigagcu g*gcu"},
+    {{UNIT_PLAIN, 1, ""}, {""}},
+    {{UNIT_SIZE, 1, "B"}, {"b", "byte"}},
+    {{UNIT_SIZE, 0x1p10, "kB"}, {"kb", "kbyte", "kilobyte"}},
+    {{UNIT_SIZE, 0x1p20, "MB"}, {"mb", "mbyte", "megabyte"}},
+    {{UNIT_SIZE, 0x1p30, "GB"}, {"gb", "gbyte", "gigabyte"}},
+    {{UNIT_SIZE, 0x1p40, "TB"}, {"tb", "tbyte", "terabyte"}},
+    {{UNIT_SIZE, 0x1p50, "PB"}, {"pb", "pbyte", "petabyte"}},
+    {{UNIT_TIME, 1, "ns"}, {"ns", "nanosecond"}},
+    {{UNIT_TIME, 1e3, "us"}, {"us", "μs", "µs", "microsecond"}},
+    {{UNIT_TIME, 1e6, "ms"}, {"ms", "millisecond"}},
+    {{UNIT_TIME, 1e9, "s"}, {"s", "sec", "second"}},
+    {{UNIT_TIME, 3600e9, "hrs"}, {"hr", "hour"}},
+    {{UNIT_COMPUTE, 1, "n*GCU"}, {"nanogcu", "n*gcu"}},
+    {{UNIT_COMPUTE, 1e3, "u*GCU"}, {"microgcu", "u*gcu"}},
+    {{UNIT_COMPUTE, 1e6, "m*GCU"}, {"milligcu", "m*gcu"}},
+    {{UNIT_COMPUTE, 1e9, "GCU"}, {"gcu"}},
+    {{UNIT_COMPUTE, 1e12, "k*GCU"}, {"kilogcu", "k*gcu"}},
+    {{UNIT_COMPUTE, 1e15, "M*GCU"}, {"megagcu"}},
+    {{UNIT_COMPUTE, 1e18, "G*GCU"}, {"gigagcu", "g*gcu"}},
 };
 
 const struct unit *unit_find(struct str name)
@@ -37,10 +37,11 @@ const struct unit *unit_find(struct str name)
     if (name.len > 2 && (str_ends(name, "s") || str_ends(name, "S")))
         singular.len--;
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        struct str names = str_of(units[i].names);
-        for (struct str known; str_next(&names, ' ', &known);)
+        for (size_t j = 0; j < COUNT_OF(units[i].names) && units[i].names[j]; j++) {
+            struct str known = str_of(units[i].names[j]);
             if (str_equal_fold(known, singular) || str_equal_fold(known, name))
                 return &units[i].unit;
+        }
     }
     return &units[0].unit;
 }

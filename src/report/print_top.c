@@ -3,10 +3,7 @@
 
 static void top_as_text(struct printer *p, struct trimmed_graph *g)
 {
-    edge_vec edges = {0};
-    trimmed_graph_edges(g, p, &edges);
-    top_rows_mark_inlining(p->engine, &g->rows, &edges, g->edge_cutoff);
-    vec_release(&edges);
+    trimmed_graph_mark_inlining(g, p);
     trimmed_graph_print_header(g, p);
     buf_puts(p->out, "      flat  flat%   sum%        cum   cum%\n");
     int64_t sum = 0;

@@ -57,17 +57,19 @@ void trimmed_graph_release(struct trimmed_graph *g)
     vec_release(&g->rows);
 }
 
-void trimmed_graph_edges(const struct trimmed_graph *g, const struct printer *p, edge_vec *out)
+void trimmed_graph_mark_inlining(struct trimmed_graph *g, const struct printer *p)
 {
     if (g->whole) {
-        const edge_vec *all = selection_edges(p->selection);
-        vec_append(out, all->at, all->len);
+        top_rows_mark_inlining(p->engine, &g->rows, selection_edges(p->selection), g->edge_cutoff);
         return;
     }
     uint8_t *kept = mem_alloc(engine_node_count(p->engine), 1);
     for (size_t i = 0; i < g->rows.len; i++)
         kept[g->rows.at[i].node] = true;
-    selection_edges_among(p->selection, kept, out);
+    edge_vec edges = {0};
+    selection_inline_edges_among(p->selection, kept, &edges);
+    top_rows_mark_inlining(p->engine, &g->rows, &edges, g->edge_cutoff);
+    vec_release(&edges);
     free(kept);
 }
 

@@ -16,8 +16,8 @@ struct trimmed_graph {
 /* Text is trimmed as pprof trims it. JSON and CSV are cut only by -nodecount. */
 void trimmed_graph_init(struct trimmed_graph *g, const struct printer *p);
 void trimmed_graph_release(struct trimmed_graph *g);
-/* Appends the edges among the rows. Those below `edge_cutoff` are still there. */
-void trimmed_graph_edges(const struct trimmed_graph *g, const struct printer *p, edge_vec *out);
+/* As in pprof, only the edges that are left after trimming decide. */
+void trimmed_graph_mark_inlining(struct trimmed_graph *g, const struct printer *p);
 /* Picks the one unit that the rows are printed in, and prints the header. */
 void trimmed_graph_print_header(const struct trimmed_graph *g, struct printer *p);
 

@@ -34,7 +34,10 @@ static void arrange_narrow(const struct ui *ui, struct rect body, struct rect *r
     int middle = 34;
     if (body.height < TALL) {
         top = ui->active == PANE_TOP ? 36 : 24;
-        middle = ui->active == PANE_TOP ? 43 : ui->active == PANE_FLAME ? 24 : 53;
+        middle = ui->active == PANE_FLAME     ? 24
+                 : ui->active != PANE_TOP     ? 53
+                 : ui->side_pane == PANE_TAGS ? 48
+                                              : 36;
     }
     struct rect rest = body;
     rects[PANE_TOP] = take_rows(&rest, body.height * top / 100);

@@ -41,6 +41,10 @@ static void draw_frame(struct ui *ui, struct area a, const struct flame_box *box
         role = matched ? ROLE_MATCH : ROLE_FLAME_MUTED;
     else if (current)
         role = ROLE_FLAME_CURRENT;
+    /* A remainder may cover the last cell. */
+    const struct flame_box *next = box + 1;
+    if (next < f->boxes.at + f->boxes.len && next->depth == box->depth && next->left < box->right)
+        a.rect.width--;
     int room = a.rect.width - 1 - current;
     area_fill(a, " ", role);
     if (current)

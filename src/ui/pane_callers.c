@@ -121,7 +121,7 @@ static struct str title(struct ui *ui, int width)
     const struct callers_state *c = ui->callers;
     if (c->rows.len == 0)
         return STR("");
-    return show_text(ui, "%d above, %s below", c->self,
+    return show_text(ui, "%s above, %s below", show_count(ui, c->self, "caller").ptr,
                      show_count(ui, c->list.count - c->self - 1, "callee").ptr);
 }
 

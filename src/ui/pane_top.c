@@ -183,7 +183,7 @@ static struct str title(struct ui *ui, int width)
 {
     (void)width;
     const struct list *list = &ui->top->list;
-    return list->count ? show_text(ui, "%d of %d", list->cursor + 1, list->count) : STR("");
+    return list->count ? show_text(ui, "row %d of %d", list->cursor + 1, list->count) : STR("");
 }
 
 static struct str describe(struct ui *ui)

@@ -20,7 +20,7 @@ static void draw_title(struct ui *ui, enum pane_id id, struct area line)
     struct str title = show_head(ui, pane->title(ui, room), room);
     if (title.len) {
         x = area_puts(line, x, 0, " ", ROLE_TEXT);
-        x = area_text(line, x, 0, title, id == PANE_PAGE ? ROLE_ACTIVE : ROLE_TEXT);
+        x = area_text(line, x, 0, title, id == PANE_PAGE ? ROLE_ACTIVE : ROLE_DIM);
     }
     area_puts(line, x, 0, " ", ROLE_TEXT);
 }

@@ -54,6 +54,7 @@ static inline void hash_index_prefetch(const struct hash_index *index, uint32_t 
 
 /* `probe` must have run to its end. */
 void hash_index_insert(struct hash_index *index, const struct hash_probe *probe, size_t id);
+void hash_index_reserve(struct hash_index *index, size_t count);
 void hash_index_release(struct hash_index *index);
 
 #endif

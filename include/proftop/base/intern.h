@@ -42,6 +42,8 @@ struct numbering {
     struct hash_index index;
 };
 
+/* Makes room in an empty table for about `count` keys. */
+void numbering_reserve(struct numbering *t, size_t count);
 uint32_t numbering_add(struct numbering *t, uint64_t key);
 /* The id, or ID_NONE. */
 uint32_t numbering_find(const struct numbering *t, uint64_t key);

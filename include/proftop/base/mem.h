@@ -11,6 +11,9 @@ void *mem_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *mem_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *mem_copy(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Sets the allocator up for a short, allocation-heavy run. Call it first, or not at all. */
+void mem_tune(void);
+
 /* Reports that memory ran out and exits with status 2. */
 _Noreturn void mem_exhausted(void);
 /* `cleanup` runs before that report, so that the terminal can be restored first. */

@@ -7,16 +7,16 @@
 struct edge {
     uint32_t caller, callee;
     int64_t weight;
-    bool inlined;  /* in every sample */
-    bool residual; /* it jumps over nodes that were left out */
+    bool inlined; /* in every sample */
 };
 
 typedef VEC(struct edge) edge_vec;
 
 /* Every edge that some selected sample with a value runs along, in no order. */
 const edge_vec *selection_edges(struct selection *s);
-/* Appends the edges that there are once only the nodes marked in `kept` are left. */
-void selection_edges_among(struct selection *s, const uint8_t *kept, edge_vec *out);
+/* Appends the edges that there are once only the nodes marked in `kept` are left; but only those
+ * into nodes that are inlined somewhere, which is all that edges_inlining() needs. */
+void selection_inline_edges_among(struct selection *s, const uint8_t *kept, edge_vec *out);
 
 /* What the edges into a node say of it. */
 enum inlining {

@@ -8,7 +8,7 @@
 #include "proftop/base/error.h"
 
 enum {
-    STREAM_CHUNK_BYTES = 256 << 10
+    STREAM_CHUNK_BYTES = 64 << 10
 };
 
 struct stream {

@@ -1,0 +1,50 @@
+"""Each language's linters. Run these through "make lint", which writes the compiler's flags."""
+
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+from product import BUILD, TOP, Case
+
+
+def files(*patterns):
+    return sorted(str(path.relative_to(TOP)) for pattern in patterns for path in TOP.glob(pattern))
+
+
+C_SOURCES = files("src/*/*.c", "tests/unit/*.c")
+C_HEADERS = files("src/*/*.h", "include/proftop/*/*.h", "tests/unit/*.h")
+C_FLAGS = (BUILD / "compile_flags.txt").read_text().split()
+
+
+def complaints(command):
+    done = subprocess.run(command, cwd=TOP, capture_output=True, text=True, check=False)
+    return f"{command[0]}: {done.stdout}{done.stderr}" if done.returncode else ""
+
+
+class Linters(Case):
+    def assert_clean(self, *commands):
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            found = "".join(pool.map(complaints, commands))
+        if found:
+            self.fail("\n" + found)
+
+    def test_clang_format(self):
+        self.assert_clean(["clang-format", "--dry-run", "-Werror", *C_SOURCES, *C_HEADERS])
+
+    def test_clang_tidy(self):
+        self.assert_clean(*(["clang-tidy", "--quiet", path, "--", *C_FLAGS] for path in C_SOURCES))
+
+    def test_strict_warnings(self):
+        self.assert_clean(*(["cc", *C_FLAGS, "-Werror", "-O2", "-S", "-o", "-", path]
+                            for path in C_SOURCES))
+
+    def test_shell_scripts(self):
+        self.assert_clean(["shellcheck", ".ci/run", *files("scripts/*.sh", "completions/*.bash")])
+
+    def test_python(self):
+        tools = files("scripts/*.py", "bench/*.py")
+        self.assert_clean(["flake8", "--max-line-length=100", "tests", *tools],
+                          ["mypy", "--strict", f"--cache-dir={BUILD}/mypy", *tools])
+
+    def test_manual(self):
+        self.assert_clean(["mandoc", "-T", "lint", "-W", "warning", "man/proftop.1"])

@@ -1,0 +1,186 @@
+"""The program on a real pseudo-terminal: what it sends, and the state it leaves."""
+
+import fcntl
+import os
+import re
+import select
+import signal
+import struct
+import subprocess
+import termios
+import time
+
+from product import CASES, ENV, PROFTOP, R1, SOURCE_PATH, Case
+
+LEAVE_SCREEN = b"\x1b[?1049l"
+PATIENCE = 30
+
+
+class Terminal:
+    def __init__(self, test, *args, size=(80, 24), stdin=None, ignore_hangup=False, **env):
+        self.master, self.slave = os.openpty()
+        self.resize(*size)
+        self.modes = termios.tcgetattr(self.slave)
+        self.seen = b""
+
+        def attach():
+            fcntl.ioctl(1, termios.TIOCSCTTY, 0)
+            signal.signal(signal.SIGHUP, signal.SIG_IGN if ignore_hangup else signal.SIG_DFL)
+            for number in (signal.SIGINT, signal.SIGQUIT):
+                signal.signal(number, signal.SIG_DFL)
+
+        base = {k: v for k, v in ENV.items() if not re.match("LC_|NO_COLOR|ESCDELAY|VISUAL", k)}
+        self.process = subprocess.Popen(
+            [PROFTOP, SOURCE_PATH, *map(str, args or [R1])], stdin=stdin or self.slave,
+            stdout=self.slave, stderr=self.slave, start_new_session=True, preexec_fn=attach,
+            cwd=test.folder(), env={**base, "TERM": "xterm-256color", "LANG": "C.UTF-8", **env})
+        test.addCleanup(self.close)
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.slave)
+        self.hang_up()
+
+    def hang_up(self):
+        if self.master is not None:
+            os.close(self.master)
+        self.master = None
+
+    def resize(self, width, height):
+        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("4H", height, width, 0, 0))
+
+    def read(self, wait):
+        ready = self.master is not None and select.select([self.master], [], [], wait)[0]
+        self.seen += os.read(self.master, 65536) if ready else b""
+        return ready
+
+    def expect(self, text):
+        deadline = time.monotonic() + PATIENCE
+        while text.encode() not in self.seen:
+            assert time.monotonic() < deadline, f"no {text!r} in {self.seen[-2000:]!r}"
+            self.read(0.05)
+        return self
+
+    def opened(self):
+        return self.expect("quit")
+
+    def type(self, keys):
+        self.seen = b""
+        os.write(self.master, keys.encode())
+        return self
+
+    def status(self):
+        deadline = time.monotonic() + PATIENCE
+        while self.read(0.01) or self.process.poll() is None:
+            assert time.monotonic() < deadline, "it did not end"
+        return self.process.returncode
+
+
+class Endings(Case):
+    def assert_restored(self, terminal, status):
+        self.assertEqual(terminal.status(), status)
+        self.assertIn(LEAVE_SCREEN, terminal.seen)
+        self.assertRegex(terminal.seen, rb"\x1b\[\?1006;1000l")
+        self.assertEqual(termios.tcgetattr(terminal.slave), terminal.modes)
+
+    def test_quit(self):
+        self.assert_restored(Terminal(self).opened().type("q"), 0)
+
+    def test_ctrl_c(self):
+        self.assert_restored(Terminal(self).opened().type("\x03"), -signal.SIGINT)
+
+    def test_fatal_signals(self):
+        for number in (signal.SIGTERM, signal.SIGABRT, signal.SIGQUIT):
+            terminal = Terminal(self).opened()
+            terminal.process.send_signal(number)
+            self.assert_restored(terminal, -number)
+
+    def test_hang_up(self):
+        for ignored in (False, True):
+            terminal = Terminal(self, ignore_hangup=ignored).opened()
+            terminal.hang_up()
+            self.assertEqual(terminal.status(), 0 if ignored else -signal.SIGHUP)
+
+
+class Starting(Case):
+    def test_unknown_term(self):
+        Terminal(self, TERM="no-such-terminal").opened().expect("main.decode")
+
+    def test_dumb_terminal(self):
+        terminal = Terminal(self, TERM="dumb")
+        self.assertEqual(terminal.status(), 2)
+        self.assertIn(b"print a report", terminal.seen)
+
+    def test_profile_on_standard_input(self):
+        with open(R1, "rb") as file:
+            Terminal(self, "-", stdin=file).opened().type("]").expect("tenant=acme")
+
+    def test_no_controlling_terminal(self):
+        master, slave = os.openpty()
+        self.addCleanup(os.close, master)
+        self.addCleanup(os.close, slave)
+        done = subprocess.run([PROFTOP, R1], stdout=slave, stderr=subprocess.PIPE, env=ENV,
+                              stdin=subprocess.DEVNULL, start_new_session=True, check=False)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b"ssh -t", done.stderr)
+
+    def test_a_forwarded_locale_that_is_missing(self):
+        Terminal(self, LANG="xx_YY.UTF-8").expect("東京データ")
+
+    def test_no_locale(self):
+        self.assertTrue(Terminal(self, LANG="").opened().seen.isascii())
+
+    def test_colour_depths(self):
+        colour = rb"\x1b\[(\d+;)*[34][0-8][;m]"
+        self.assertIn(b"[48;5;", Terminal(self).opened().seen)
+        basic = Terminal(self, TERM="xterm").opened().seen
+        self.assertRegex(basic, colour)
+        self.assertNotIn(b"8;5;", basic)
+        for env in ({"NO_COLOR": "1"}, {"TERM": "vt100"}):
+            self.assertNotRegex(Terminal(self, **env).opened().seen, colour)
+
+    def test_a_terminal_without_a_size(self):
+        Terminal(self, size=(0, 0)).opened().expect("4 Flame")
+
+    def test_control_bytes_stay_out(self):
+        seen = Terminal(self, CASES / "control-bytes.pb.gz", size=(160, 48)).opened().seen
+        self.assertNotRegex(seen.decode(), "[\0\x07\x80-\x9f\u202e]|\x1b]")
+
+
+class Input(Case):
+    def test_resize_despite_exported_sizes(self):
+        terminal = Terminal(self, LINES="24", COLUMNS="80").opened()
+        terminal.resize(12, 3)
+        terminal.expect("too small").resize(160, 48)
+        terminal.expect("5 Callers")
+
+    def test_both_forms_of_arrows_and_unknown_sequences(self):
+        # The unknown ones end in keys that would drop a function and quit.
+        terminal = Terminal(self).opened().type("\x1b[B\x1bOB\x1b[1;9x\x1b[>5q\r")
+        terminal.expect("focus main.checksum")
+
+    def test_utf8_and_both_backspaces(self):
+        Terminal(self).opened().type(":tag tenant=東京データxy\x7f\x08\r").expect("1.62s selected")
+
+    def test_escape_never_quits_and_ctrl_s_never_freezes(self):
+        terminal = Terminal(self).opened().type("\x1b\x1b\x13")
+        terminal.type("]").expect("tenant=acme")
+
+    def test_typed_ahead_keys_share_a_frame(self):
+        terminal = Terminal(self).opened().type("j" * 200 + "k" * 200 + "\r")
+        self.assertLess(len(terminal.expect("focus main.decode").seen), 10_000)
+
+    def test_mouse(self):
+        terminal = Terminal(self).opened().type("\x1b[<0;50;7M\x1b[<0;50;7m").expect("checksum")
+        terminal.type("\x1b[<64;50;7M").expect("decode")
+        terminal.type("M").expect("\x1b[?1006;1000l")
+
+    def test_editor_gets_the_line_and_the_file(self):
+        log = self.folder() / "log"
+        terminal = Terminal(self, EDITOR=f"echo >{log}").opened().type("E]")
+        terminal.expect("tenant=acme")
+        self.assertRegex(log.read_text(), r"^\+91 /.*/tenantd/tenantd.go\n$")
+
+    def test_a_missing_editor(self):
+        Terminal(self, EDITOR="no-such-editor").opened().type("E").expect("set EDITOR")

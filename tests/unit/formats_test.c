@@ -1,0 +1,213 @@
+/* The hand-written walk of Sample records against protobuf-c, and the reader against damage. */
+#include "proftop/formats/load.h"
+#include "proftop/io/file.h"
+
+#include "../../src/formats/pprof_sample.h"
+#include "check.h"
+#include "profile.pb-c.h"
+
+static void put_varint(struct buf *out, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7)
+        buf_putc(out, (char)(value | 0x80));
+    buf_putc(out, (char)value);
+}
+
+static void put_number(struct buf *out, struct random *r)
+{
+    uint64_t bits = random_bits(r);
+    put_varint(out, bits >> random_below(r, 64));
+}
+
+static void put_nested(struct buf *out, uint32_t number, struct buf *body)
+{
+    put_varint(out, number << 3 | 2);
+    put_varint(out, body->len);
+    buf_add(out, buf_str(body));
+    buf_release(body);
+}
+
+static void put_unknown_field(struct buf *out, struct random *r)
+{
+    static const uint32_t types[] = {0, 1, 2, 5};
+    uint32_t type = RANDOM_PICK(r, types);
+    uint32_t len = type == 1 ? 8 : type == 5 ? 4 : random_below(r, 6);
+    put_varint(out, (5 + random_below(r, 3000)) << 3 | type);
+    if (type == 0 || type == 2)
+        put_varint(out, len);
+    buf_repeat(out, '\xff', type ? (int)len : 0);
+}
+
+/* Fields in any order, packed and not, with strangers among them. */
+static void put_sample(struct buf *out, struct random *r)
+{
+    for (uint32_t fields = random_below(r, 10); fields > 0; fields--) {
+        uint32_t number = 1 + random_below(r, 4);
+        struct buf body = {0};
+        if (number == 4) {
+            put_unknown_field(out, r);
+        } else if (number < 3 && random_one_in(r, 2)) {
+            put_varint(out, number << 3);
+            put_number(out, r);
+        } else {
+            for (uint32_t parts = random_below(r, 6); parts > 0; parts--) {
+                if (number == 3 && random_one_in(r, 5))
+                    put_unknown_field(&body, r);
+                if (number == 3)
+                    put_varint(&body, (1 + random_below(r, 4)) << 3);
+                put_number(&body, r);
+            }
+            put_nested(out, number, &body);
+        }
+    }
+}
+
+struct walked {
+    struct raw_sample raw;
+    uint64_t ids[1024];
+    size_t id_count;
+    VEC(struct raw_label) labels;
+};
+
+static bool walk(struct walked *w, struct str record)
+{
+    w->labels.len = 0;
+    if (!raw_sample_split(&w->raw, record) || !raw_stack_decode(w->raw.stack, w->ids, &w->id_count))
+        return false;
+    for (struct str rest = w->raw.labels; rest.len;) {
+        struct raw_label label;
+        if (!raw_label_next(&rest, &label))
+            return false;
+        vec_push(&w->labels, label);
+    }
+    return true;
+}
+
+static void assert_same_sample(const struct walked *w, const Perftools__Profiles__Sample *s)
+{
+    assert_int_equal(w->id_count, s->n_location_id);
+    assert_int_equal(w->raw.values.len, s->n_value);
+    assert_int_equal(w->labels.len, s->n_label);
+    for (size_t i = 0; i < s->n_location_id; i++)
+        assert_int_equal(w->ids[i], s->location_id[i]);
+    for (size_t i = 0; i < w->raw.values.len; i++)
+        assert_int_equal(w->raw.values.at[i], s->value[i]);
+    for (size_t i = 0; i < w->labels.len; i++) {
+        const Perftools__Profiles__Label *l = s->label[i];
+        assert_memory_equal(&w->labels.at[i],
+                            (&(struct raw_label){l->key, l->str, l->num, l->num_unit}),
+                            sizeof(struct raw_label));
+    }
+}
+
+TEST(the_hand_walk_equals_protobuf_c)
+{
+    struct random r = {1};
+    struct walked w = {0};
+    size_t refused = 0;
+    for (int round = 0; round < 20000; round++) {
+        struct buf record = {0};
+        put_sample(&record, &r);
+        bool cut = record.len && round % 2;
+        if (cut)
+            record.len = random_below(&r, record.len);
+        Perftools__Profiles__Sample *s = perftools__profiles__sample__unpack(
+            NULL, record.len, (const uint8_t *)buf_str(&record).ptr);
+        assert_true(s || cut);
+        assert_int_equal(walk(&w, buf_str(&record)), s != NULL);
+        refused += !s;
+        if (s) {
+            assert_same_sample(&w, s);
+            perftools__profiles__sample__free_unpacked(s, NULL);
+        }
+        buf_release(&record);
+    }
+    assert_true(refused > 1000);
+    raw_sample_release(&w.raw);
+    vec_release(&w.labels);
+}
+
+/* Hands its bytes out a few at a time. */
+struct trickle {
+    struct stream stream;
+    struct str rest;
+    struct random random;
+};
+
+static bool fill_trickle(struct stream *s, struct error *err)
+{
+    (void)err;
+    struct trickle *t = (struct trickle *)s;
+    s->pending = str_head(t->rest, 1 + random_below(&t->random, 9));
+    t->rest = str_tail(t->rest, s->pending.len);
+    return true;
+}
+
+static struct profile *load_and_close(struct stream *in, struct error *err)
+{
+    struct buf notes = {0};
+    struct profile *p = load_stream(in, "test", &(struct load_options){.notes = &notes}, err);
+    stream_close(in);
+    buf_release(&notes);
+    return p;
+}
+
+static struct buf read_data(const char *path)
+{
+    struct buf bytes = {0};
+    struct error err;
+    assert_true(file_read(path, 1 << 20, &bytes, &err));
+    return bytes;
+}
+
+TEST(chunk_boundaries_change_nothing)
+{
+    static const struct {
+        const char *path;
+        int64_t total;
+    } files[] = {{"testdata/cases/odd-wire.pb", 640},
+                 {"testdata/cases/gzip-members.pb.gz", 21166340},
+                 {"testdata/tenantd/r1/cpu.pb.gz", 49580000000}};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        struct buf bytes = read_data(files[i].path);
+        struct trickle *t = mem_alloc(1, sizeof *t);
+        t->stream.fill = fill_trickle;
+        t->rest = buf_str(&bytes);
+        struct error err;
+        struct profile *p = load_and_close(&t->stream, &err);
+        assert_int_equal(p ? vec_last(&p->columns).total : -1, files[i].total);
+        profile_free(p);
+        buf_release(&bytes);
+    }
+}
+
+TEST(damage_gives_a_profile_or_a_reason)
+{
+    struct random r = {2};
+    struct buf original = read_data("testdata/cases/odd-wire.pb");
+    size_t refused = 0;
+    for (int round = 0; round < 5000; round++) {
+        char *bytes = mem_copy(original.at, original.len, 1);
+        for (int i = 0; i <= round % 3; i++)
+            bytes[random_below(&r, original.len)] = (char)random_bits(&r);
+        size_t len = round % 4 ? original.len : random_below(&r, original.len);
+        struct error err;
+        struct profile *p = load_and_close(stream_of_bytes((struct str){bytes, len}), &err);
+        assert_true(p || (err.what[0] && err.cause[0] && err.hint[0]));
+        refused += !p;
+        profile_free(p);
+        free(bytes);
+    }
+    assert_in_range(refused, 500, 4900);
+    buf_release(&original);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_hand_walk_equals_protobuf_c),
+        cmocka_unit_test(chunk_boundaries_change_nothing),
+        cmocka_unit_test(damage_gives_a_profile_or_a_reason),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

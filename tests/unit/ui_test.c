@@ -1,0 +1,156 @@
+#include "proftop/ui/actions.h"
+#include "proftop/ui/keys.h"
+#include "proftop/ui/ui.h"
+
+#include "../../src/cli/command.h"
+#include "naive.h"
+
+static void assert_row(struct canvas *c, const char *expected)
+{
+    struct buf text = {0};
+    canvas_dump(c, false, &text);
+    assert_buf(&text, expected);
+}
+
+TEST(wide_characters_are_never_split)
+{
+    struct canvas c = {0};
+    canvas_reset(&c, 6, 1, CHARSET_UTF8);
+    area_puts(canvas_area(&c), 0, 0, "a東京都", ROLE_TEXT);
+    assert_row(&c, "a東京\n");
+    area_puts(canvas_area(&c), 2, 0, "xy", ROLE_TEXT);
+    assert_row(&c, "a xy\n");
+    area_puts(canvas_area(&c), -1, 0, "東e\xcc\x81\t", ROLE_TEXT);
+    assert_row(&c, " e\xcc\x81\\x09\n");
+    canvas_release(&c);
+}
+
+TEST(key_scripts_use_vim_names)
+{
+    id_vec keys = {0};
+    struct error err;
+    const uint32_t expected[] = {'j', UI_KEY_ENTER, 4, '<', 0xfc, UI_KEY_BACK_TAB, '<'};
+    assert_true(keys_parse(STR("j<enter><C-d><lt>ü<S-Tab><"), &keys, &err));
+    assert_int_equal(keys.len, COUNT_OF(expected));
+    assert_memory_equal(keys.at, expected, sizeof expected);
+    assert_false(keys_parse(STR("<Entre>"), &keys, &err));
+    vec_release(&keys);
+}
+
+TEST(no_key_is_bound_twice)
+{
+    for (const struct action *a = actions; a < actions + action_count; a++) {
+        id_vec keys = {0};
+        struct error err;
+        assert_true(keys_parse(str_of(a->keys), &keys, &err));
+        for (size_t i = 0; i < keys.len; i++)
+            for (enum pane_id pane = 0; pane < PANE_COUNT; pane++)
+                assert_true(!(a->panes & 1U << pane) || action_find(keys.at[i], pane) == a);
+        assert_int_equal(a->hinted_in & ~a->panes, 0);
+        vec_release(&keys);
+    }
+}
+
+static bool read_nothing(const char *path, size_t limit, struct buf *out, struct error *err)
+{
+    (void)path, (void)limit, (void)out;
+    return error_set(err, "no files here");
+}
+
+static bool write_nothing(const struct workspace *w, const char *path, struct str bytes,
+                          struct error *err)
+{
+    (void)w, (void)path, (void)bytes;
+    return error_set(err, "no files here");
+}
+
+static void assert_well_formed(const struct canvas *c)
+{
+    for (int y = 0; y < c->height; y++) {
+        int width = 0;
+        for (int x = 0; x < c->width; x++) {
+            const struct cell *cell = canvas_cell(c, x, y);
+            assert_int_equal(text_width(str_of(cell->text), c->charset), cell->width);
+            width += cell->width;
+        }
+        assert_int_equal(width, c->width);
+    }
+}
+
+static void random_input(struct ui *ui, struct random *r, const struct canvas *c)
+{
+    static const char *const scripts[] = {"/f<Enter>",
+                                          "&f1<Enter>",
+                                          "&(<Enter><Esc>",
+                                          ":top<Enter>",
+                                          ":list f<Enter>",
+                                          ":ta<Tab><Tab><Enter>",
+                                          ":hide=f2<Enter>",
+                                          ":tagleaf=k1<Enter>",
+                                          ":taghide=.<Enter>",
+                                          ":<Up><Enter>",
+                                          "<Esc>",
+                                          "<Esc>u",
+                                          "<Esc>0"};
+    id_vec keys = {0};
+    struct error err;
+    if (random_one_in(r, 10)) {
+        enum mouse_event event = (enum mouse_event)random_below(r, 3);
+        int x = (int)random_below(r, (size_t)c->width);
+        ui_mouse(ui, event, x, (int)random_below(r, (size_t)c->height));
+    } else {
+        assert_true(
+            keys_parse(str_of(random_one_in(r, 5) ? RANDOM_PICK(r, scripts)
+                                                  : actions[random_below(r, action_count)].keys),
+                       &keys, &err));
+    }
+    for (size_t i = 0; i < keys.len; i++)
+        ui_key(ui, keys.at[i]);
+    vec_release(&keys);
+}
+
+TEST(any_input_at_any_size_draws_a_whole_screen)
+{
+    static const struct ui_host host = {command_parse, command_complete, write_nothing};
+    static const char *const sources[] = {"random.pb"};
+    for (uint64_t seed = 1; seed <= 40; seed++) {
+        struct random r = {seed};
+        struct profile *p = naive_random_profile(&r);
+        struct workspace w = {.engine = engine_new(p),
+                              .source_files = source_files_new(read_nothing),
+                              .sources = sources,
+                              .source_count = 1};
+        struct settings settings = settings_default();
+        struct error err;
+        struct ui *ui = ui_new(&w, &host, &settings, &err);
+        struct canvas c = {0};
+        for (int step = 0; step < 400; step++) {
+            int width = 1 + (int)random_below(&r, 170);
+            if (step % 25 == 0)
+                ui_resize(ui, width, 1 + (int)random_below(&r, 50),
+                          seed % 4 ? CHARSET_UTF8 : CHARSET_ASCII);
+            /* Keys that are typed ahead get no draw between them. */
+            if (step == 0 || random_one_in(&r, 2)) {
+                ui_draw(ui, &c);
+                assert_well_formed(&c);
+            }
+            random_input(ui, &r, &c);
+        }
+        canvas_release(&c);
+        ui_free(ui);
+        source_files_free(w.source_files);
+        engine_free(w.engine);
+        profile_free(p);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(wide_characters_are_never_split),
+        cmocka_unit_test(key_scripts_use_vim_names),
+        cmocka_unit_test(no_key_is_bound_twice),
+        cmocka_unit_test(any_input_at_any_size_draws_a_whole_screen),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
