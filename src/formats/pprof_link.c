@@ -1,7 +1,6 @@
 /* Resolves and checks the references in a pprof file. */
 #include <inttypes.h>
 
-#include "pprof_sample.h"
 #include "pprof_tables.h"
 
 /* From the ids in a file to positions. Most writers count from 1, and need no table. */
@@ -43,6 +42,17 @@ static uint32_t lookup_find(const struct id_lookup *lookup, uint64_t id)
     if (lookup->dense)
         return id - 1 < lookup->count ? (uint32_t)(id - 1) : ID_NONE;
     return numbering_find(&lookup->sparse, id);
+}
+
+/* Returns how many ids were found before the first that is missing. */
+static size_t lookup_all(const struct id_lookup *lookup, const uint64_t *ids, size_t count,
+                         uint32_t *positions)
+{
+    const struct id_lookup local = *lookup; /* so that the loop need not read it again */
+    size_t i = 0;
+    while (i < count && (positions[i] = lookup_find(&local, ids[i])) != ID_NONE)
+        i++;
+    return i;
 }
 
 static bool link_string(struct linker *l, const char *user, int64_t index, uint32_t *id)
@@ -138,7 +148,7 @@ static bool link_locations(struct linker *l)
         location.mapping = lookup_find(&l->mappings, t->locations.at[i].mapping_id);
         frames.len = 0;
         for (uint32_t j = 0; ok && j < location.frame_count; j++) {
-            const struct file_line *line = &t->lines.at[location.first_frame + j];
+            const struct raw_line *line = &t->lines.at[location.first_frame + j];
             uint32_t function = lookup_find(&l->functions, line->function_id);
             vec_push(&frames, (struct frame){function, line->line, line->column});
             if (function == ID_NONE)
@@ -165,12 +175,10 @@ static bool link_stacks(struct linker *l)
         vec_reserve(&stack, encoded.len);
         if (!raw_stack_decode(encoded, ids.at, &depth))
             ok = error_set(l->err, "a sample's stack is malformed");
-        for (size_t j = 0; ok && j < depth; j++) {
-            stack.at[j] = lookup_find(&l->locations, ids.at[j]);
-            if (stack.at[j] == ID_NONE)
-                ok = error_set(l->err, "a sample uses location %" PRIu64 ", which is missing",
-                               ids.at[j]);
-        }
+        size_t found = lookup_all(&l->locations, ids.at, depth, stack.at);
+        if (ok && found < depth)
+            ok = error_set(l->err, "a sample uses location %" PRIu64 ", which is missing",
+                           ids.at[found]);
         if (ok)
             builder_add_stack(l->b, (struct ids){stack.at, depth});
     }

@@ -4,7 +4,6 @@
 #include "proftop/base/arena.h"
 
 #include "format.h"
-#include "pprof_sample.h"
 #include "pprof_tables.h"
 #include "profile.pb-c.h"
 #include "wire.h"
@@ -159,21 +158,18 @@ static bool read_mapping(struct reader *r, struct str record)
 
 static bool read_location(struct reader *r, struct str record)
 {
-    const Perftools__Profiles__Location *l =
-        unpack(r, &perftools__profiles__location__descriptor, record);
-    if (!l)
+    struct raw_location l;
+    size_t first = r->t.lines.len;
+    if (!raw_location_read(record, &l, &r->t.lines))
         return fail_malformed(r);
     struct location known = {
-        .address = l->address,
-        .first_frame = (uint32_t)r->t.lines.len,
-        .frame_count = (uint32_t)l->n_line,
-        .is_folded = l->is_folded,
+        .address = l.address,
+        .first_frame = (uint32_t)first,
+        .frame_count = (uint32_t)(r->t.lines.len - first),
+        .is_folded = l.is_folded,
     };
-    for (size_t i = 0; i < l->n_line; i++)
-        vec_push(&r->t.lines,
-                 (struct file_line){l->line[i]->function_id, l->line[i]->line, l->line[i]->column});
-    vec_push(&r->t.locations, (struct file_location){known, l->mapping_id});
-    vec_push(&r->t.location_ids, l->id);
+    vec_push(&r->t.locations, (struct file_location){known, l.mapping_id});
+    vec_push(&r->t.location_ids, l.id);
     return true;
 }
 

@@ -5,6 +5,8 @@
 
 #include "proftop/profile/builder.h"
 
+#include "pprof_walk.h"
+
 struct file_value_type {
     int64_t type, unit;
 };
@@ -16,11 +18,6 @@ struct file_mapping {
 
 struct file_function {
     int64_t name, system_name, file, start_line;
-};
-
-struct file_line {
-    uint64_t function_id;
-    int64_t line, column;
 };
 
 struct file_location {
@@ -40,7 +37,7 @@ struct pprof_tables {
     VEC(struct file_mapping) mappings;
     VEC(struct file_function) functions;
     VEC(struct file_location) locations;
-    VEC(struct file_line) lines;
+    raw_lines lines;
     file_id_vec mapping_ids, function_ids, location_ids;
     struct intern stacks, label_sets; /* still encoded; their ids are those in the samples */
 

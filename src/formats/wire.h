@@ -31,6 +31,11 @@ struct wire_field {
 /* Both readers advance `in` only on success. */
 static inline enum wire_status wire_varint(struct str *in, uint64_t *value)
 {
+    if (in->len && (uint8_t)in->ptr[0] < 0x80) {
+        *value = (uint8_t)in->ptr[0];
+        *in = (struct str){in->ptr + 1, in->len - 1};
+        return WIRE_OK;
+    }
     uint64_t sum = 0;
     for (size_t i = 0; i < in->len; i++) {
         uint64_t byte = (uint8_t)in->ptr[i];
@@ -47,7 +52,8 @@ static inline enum wire_status wire_varint(struct str *in, uint64_t *value)
 }
 
 /* After WIRE_SHORT, `field->value` is the length that the field claims, if that was read. */
-static inline enum wire_status wire_next(struct str *in, struct wire_field *field)
+__attribute__((always_inline)) static inline enum wire_status wire_next(struct str *in,
+                                                                        struct wire_field *field)
 {
     struct str rest = *in;
     uint64_t tag = 0;

@@ -36,7 +36,7 @@ class Panes(ScreenCase):
 
     def test_sorting(self):
         self.assert_shows(after("s"), "cum▼", "^> 0 0% 0% 31.69s 63.9% main.worker")
-        self.assert_shows(after("ss"), "function▲", r"^> .* (gosave|gogo|internal|gcW)")
+        self.assert_shows(after("ss"), "function▲", r"^> .* context\.")
         self.assert_shows(after("I"), "flat▲", "^> 0 ")
 
     def test_sample_type_and_granularity(self):

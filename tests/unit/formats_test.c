@@ -1,8 +1,8 @@
-/* The hand-written walk of Sample records against protobuf-c, and the reader against damage. */
+/* The hand-written walks of records against protobuf-c, and the reader against damage. */
 #include "proftop/formats/load.h"
 #include "proftop/io/file.h"
 
-#include "../../src/formats/pprof_sample.h"
+#include "../../src/formats/pprof_walk.h"
 #include "check.h"
 #include "profile.pb-c.h"
 
@@ -32,10 +32,21 @@ static void put_unknown_field(struct buf *out, struct random *r)
     static const uint32_t types[] = {0, 1, 2, 5};
     uint32_t type = RANDOM_PICK(r, types);
     uint32_t len = type == 1 ? 8 : type == 5 ? 4 : random_below(r, 6);
-    put_varint(out, (5 + random_below(r, 3000)) << 3 | type);
+    put_varint(out, (6 + random_below(r, 3000)) << 3 | type);
     if (type == 0 || type == 2)
         put_varint(out, len);
     buf_repeat(out, '\xff', type ? (int)len : 0);
+}
+
+/* Some of the fields from 1 to `last`, as varints. */
+static void put_numbers(struct buf *out, struct random *r, uint32_t last)
+{
+    for (uint32_t parts = random_below(r, 6); parts > 0; parts--) {
+        if (random_one_in(r, 5))
+            put_unknown_field(out, r);
+        put_varint(out, (1 + random_below(r, last)) << 3);
+        put_number(out, r);
+    }
 }
 
 /* Fields in any order, packed and not, with strangers among them. */
@@ -50,13 +61,10 @@ static void put_sample(struct buf *out, struct random *r)
             put_varint(out, number << 3);
             put_number(out, r);
         } else {
-            for (uint32_t parts = random_below(r, 6); parts > 0; parts--) {
-                if (number == 3 && random_one_in(r, 5))
-                    put_unknown_field(&body, r);
-                if (number == 3)
-                    put_varint(&body, (1 + random_below(r, 4)) << 3);
+            for (uint32_t parts = number == 3 ? 0 : random_below(r, 6); parts > 0; parts--)
                 put_number(&body, r);
-            }
+            if (number == 3)
+                put_numbers(&body, r, 4);
             put_nested(out, number, &body);
         }
     }
@@ -100,7 +108,7 @@ static void assert_same_sample(const struct walked *w, const Perftools__Profiles
     }
 }
 
-TEST(the_hand_walk_equals_protobuf_c)
+TEST(the_walk_of_samples_equals_protobuf_c)
 {
     struct random r = {1};
     struct walked w = {0};
@@ -125,6 +133,42 @@ TEST(the_hand_walk_equals_protobuf_c)
     assert_true(refused > 1000);
     raw_sample_release(&w.raw);
     vec_release(&w.labels);
+}
+
+TEST(the_walk_of_locations_equals_protobuf_c)
+{
+    struct random r = {3};
+    for (int round = 0; round < 10000; round++) {
+        struct buf record = {0};
+        for (uint32_t parts = random_below(&r, 4); parts > 0; parts--) {
+            struct buf line = {0};
+            put_numbers(&record, &r, 3);
+            put_numbers(&line, &r, 3);
+            put_nested(&record, 4, &line);
+            put_varint(&record, 5 << 3);
+            put_varint(&record, random_below(&r, 2));
+        }
+        if (record.len && round % 2)
+            record.len = random_below(&r, record.len);
+        Perftools__Profiles__Location *l = perftools__profiles__location__unpack(
+            NULL, record.len, (const uint8_t *)buf_str(&record).ptr);
+        struct raw_location walked = {0};
+        raw_lines lines = {0};
+        assert_int_equal(raw_location_read(buf_str(&record), &walked, &lines), l != NULL);
+        if (l) {
+            assert_true(walked.id == l->id && walked.mapping_id == l->mapping_id &&
+                        walked.address == l->address && walked.is_folded == l->is_folded);
+            assert_int_equal(lines.len, l->n_line);
+            for (size_t i = 0; i < lines.len; i++)
+                assert_memory_equal(&lines.at[i],
+                                    (&(struct raw_line){l->line[i]->function_id, l->line[i]->line,
+                                                        l->line[i]->column}),
+                                    sizeof lines.at[i]);
+            perftools__profiles__location__free_unpacked(l, NULL);
+        }
+        vec_release(&lines);
+        buf_release(&record);
+    }
 }
 
 /* Hands its bytes out a few at a time. */
@@ -205,7 +249,8 @@ TEST(damage_gives_a_profile_or_a_reason)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_hand_walk_equals_protobuf_c),
+        cmocka_unit_test(the_walk_of_samples_equals_protobuf_c),
+        cmocka_unit_test(the_walk_of_locations_equals_protobuf_c),
         cmocka_unit_test(chunk_boundaries_change_nothing),
         cmocka_unit_test(damage_gives_a_profile_or_a_reason),
     };

@@ -1,8 +1,9 @@
-/* Sample records, walked by hand: they are nearly all of a large file, and protobuf-c takes three
- * to four times as long over them. Stacks and labels stay encoded, so that the reader decodes only
- * the distinct ones. Every function returns false on malformed input. */
-#ifndef PROFTOP_FORMATS_PPROF_SAMPLE_H
-#define PROFTOP_FORMATS_PPROF_SAMPLE_H
+/* The two records that are walked by hand. Samples are nearly all of a large file, and Locations
+ * a fifth of the time for a small one; protobuf-c takes three to four times as long over them.
+ * Stacks and labels stay encoded, so that the reader decodes only the distinct ones. Every
+ * function returns false on malformed input. */
+#ifndef PROFTOP_FORMATS_PPROF_WALK_H
+#define PROFTOP_FORMATS_PPROF_WALK_H
 
 #include "proftop/base/buf.h"
 #include "proftop/base/vec.h"
@@ -26,5 +27,20 @@ void raw_sample_release(struct raw_sample *sample);
 bool raw_stack_decode(struct str stack, uint64_t *ids, size_t *count);
 /* Takes one label off `labels`, which is not empty. */
 bool raw_label_next(struct str *labels, struct raw_label *label);
+
+struct raw_line {
+    uint64_t function_id;
+    int64_t line, column;
+};
+
+typedef VEC(struct raw_line) raw_lines;
+
+struct raw_location {
+    uint64_t id, mapping_id, address;
+    bool is_folded;
+};
+
+/* Appends the location's lines to `lines`. */
+bool raw_location_read(struct str record, struct raw_location *location, raw_lines *lines);
 
 #endif

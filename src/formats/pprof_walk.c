@@ -1,4 +1,4 @@
-#include "pprof_sample.h"
+#include "pprof_walk.h"
 
 #include "wire.h"
 
@@ -96,21 +96,51 @@ bool raw_stack_decode(struct str stack, uint64_t *ids, size_t *count)
     return !too_long && shift == 0;
 }
 
+/* Reads a message whose fields, numbered from 1 to `count`, are all single varints. */
+static bool read_numbers(struct str body, uint64_t *numbers, size_t count)
+{
+    while (body.len) {
+        struct wire_field field;
+        if (wire_next(&body, &field) != WIRE_OK ||
+            (field.number <= count && field.type != WIRE_VARINT))
+            return false;
+        if (field.number <= count)
+            numbers[field.number - 1] = field.value;
+    }
+    return true;
+}
+
 bool raw_label_next(struct str *labels, struct raw_label *label)
 {
     struct wire_field field;
-    if (wire_next(labels, &field) != WIRE_OK)
+    uint64_t n[4] = {0};
+    if (wire_next(labels, &field) != WIRE_OK || !read_numbers(field.bytes, n, COUNT_OF(n)))
         return false;
-    int64_t by_number[5] = {0};
-    for (struct str body = field.bytes; body.len;) {
-        if (wire_next(&body, &field) != WIRE_OK)
+    *label = (struct raw_label){(int64_t)n[0], (int64_t)n[1], (int64_t)n[2], (int64_t)n[3]};
+    return true;
+}
+
+bool raw_location_read(struct str record, struct raw_location *location, raw_lines *lines)
+{
+    enum {
+        LOCATION_LINE = 4
+    };
+    uint64_t own[5] = {0};
+    while (record.len) {
+        struct wire_field field;
+        uint64_t line[3] = {0};
+        if (wire_next(&record, &field) != WIRE_OK)
             return false;
-        if (field.number >= COUNT_OF(by_number))
-            continue;
-        if (field.type != WIRE_VARINT)
-            return false;
-        by_number[field.number] = (int64_t)field.value;
+        if (field.number == LOCATION_LINE) {
+            if (field.type != WIRE_BYTES || !read_numbers(field.bytes, line, COUNT_OF(line)))
+                return false;
+            vec_push(lines, (struct raw_line){line[0], (int64_t)line[1], (int64_t)line[2]});
+        } else if (field.number <= COUNT_OF(own)) {
+            if (field.type != WIRE_VARINT)
+                return false;
+            own[field.number - 1] = field.value;
+        }
     }
-    *label = (struct raw_label){by_number[1], by_number[2], by_number[3], by_number[4]};
+    *location = (struct raw_location){own[0], own[1], own[2], own[4] != 0};
     return true;
 }
