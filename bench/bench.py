@@ -81,7 +81,7 @@ def explore(proftop: Path, path: Path) -> None:
                              env={"TERM": "xterm-256color", "LANG": "C.UTF-8"},
                              start_new_session=True,
                              preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0))
-    print(f"| Start to the first screen | {(until_quiet(master, b'quit') - started) * 1e3:.0f} | |")
+    print(f"| Start to the first screen | {(until_quiet(master, b'help') - started) * 1e3:.0f} | |")
     for name, keys in [("Move the cursor in Top", "j" * 20), ("Focus, ignore, undo", "\ruxuj" * 4),
                        ("Keep the next tenant", "]" * 10), ("Toggle a tenant", "02" + " j" * 8),
                        ("Type at `&`", "0&api/row")]:

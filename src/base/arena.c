@@ -42,12 +42,6 @@ void *arena_alloc(struct arena *a, size_t count, size_t size)
     return memset(at, 0, bytes);
 }
 
-void *arena_copy(struct arena *a, const void *items, size_t count, size_t size)
-{
-    void *copy = arena_alloc(a, count, size);
-    return count ? memcpy(copy, items, count * size) : copy;
-}
-
 struct str arena_str(struct arena *a, struct str text)
 {
     char *copy = arena_alloc(a, text.len + 1, 1);

@@ -87,9 +87,3 @@ void *mem_resize(void *block, size_t count, size_t size)
         mem_exhausted();
     return prefer_huge_pages(block, bytes);
 }
-
-void *mem_copy(const void *items, size_t count, size_t size)
-{
-    void *block = mem_resize(NULL, count, size);
-    return count ? memcpy(block, items, count * size) : block;
-}

@@ -1,5 +1,7 @@
 #include "proftop/base/path.h"
 
+#include <stdlib.h>
+
 struct str path_base(struct str path)
 {
     while (path.len > 1 && str_ends(path, "/"))
@@ -32,4 +34,12 @@ void path_clean(struct buf *out, struct str path)
     }
     if (out->len == start && !absolute)
         buf_putc(out, '.');
+}
+
+void path_expand_home(struct buf *out, struct str path)
+{
+    const char *home = getenv("HOME");
+    bool expands = home && (str_starts(path, "~/") || str_is(path, "~"));
+    buf_puts(out, expands ? home : "");
+    buf_add(out, str_tail(path, expands));
 }

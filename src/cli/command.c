@@ -20,7 +20,7 @@ static void split_words(struct str line, struct arena *arena, str_vec *words)
         for (; line.len && (quote || line.ptr[0] != ' '); line = str_tail(line, 1)) {
             char c = line.ptr[0];
             if (quote ? c == quote : c == '\'' || c == '"')
-                quote = quote ? '\0' : c;
+                quote = (char)(quote ? 0 : c);
             else
                 buf_putc(&word, c);
         }
@@ -99,7 +99,7 @@ static bool parse_line(struct parser *p, struct str line)
         return true;
     }
     if (!flag)
-        return flag_fail_unknown(name, p->err);
+        return flag_fail_unknown(name, "at the prompt, Tab lists them", p->err);
     if (flag_is_report(flag))
         return parse_words(p, arena_printf(p->arena, "-%s %.*s", flag->name, STR_ARG(rest)));
     /* The rest of the line is the value, so that it needs no quotes. */

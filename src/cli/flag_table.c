@@ -70,7 +70,7 @@ const struct flag flags[] = {
     {NULL, "trim_path", ARG_DIRECTORY, "DIR:...", set_text, QUERY(trim_path), "Prefixes to take off recorded file names"},
     {NULL, "symbolize", ARG_TEXT, "MODE", set_nothing, 0, "Accepted for pprof's sake; names are always as recorded"},
 
-    {"Other", "keys", ARG_TEXT, "KEYS", set_text, OPTION(keys), "Play keys at start, in Vim's notation: 2j<Enter>"},
+    {FLAGS_FOR_START, "keys", ARG_TEXT, "KEYS", set_text, OPTION(keys), "Play keys at start, in Vim's notation: 2j<Enter>"},
     {NULL, "screen", ARG_TEXT, "WxH", set_screen, OPTION(screen_width), "Print the screen as text and exit; needs no terminal"},
     {NULL, "screen_roles", ARG_NONE, NULL, set_switch, OPTION(screen_roles), "After that screen, print a letter for how each cell is styled"},
     {NULL, "ascii", ARG_NONE, NULL, set_switch, OPTION(ascii), "Draw in ASCII only"},

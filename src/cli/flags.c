@@ -12,10 +12,10 @@ const struct flag *flag_find(struct str name)
     return NULL;
 }
 
-bool flag_fail_unknown(struct str name, struct error *err)
+bool flag_fail_unknown(struct str name, const char *where_listed, struct error *err)
 {
     const struct flag *nearest = NULL;
-    size_t least = 3;
+    size_t least = MIN(name.len / 3, 2) + 1;
     for (size_t i = 0; i < flag_count; i++) {
         size_t distance = str_distance(name, str_of(flags[i].name));
         if (distance < least) {
@@ -25,13 +25,15 @@ bool flag_fail_unknown(struct str name, struct error *err)
     }
     error_set(err, "there is no flag -%.*s", STR_ARG(name));
     return nearest ? error_hint(err, "did you mean -%s?", nearest->name)
-                   : error_hint(err, "proftop -help lists the flags");
+                   : error_hint(err, "%s", where_listed);
 }
 
 bool flag_is_for_start(const struct flag *flag)
 {
-    /* Everything after the settings in struct options is read once, at the start. */
-    return flag->datum >= sizeof(struct settings);
+    const struct flag *first_of_group = flag;
+    while (!first_of_group->group)
+        first_of_group--;
+    return strcmp(first_of_group->group, FLAGS_FOR_START) == 0;
 }
 
 bool flag_is_report(const struct flag *flag)
@@ -81,7 +83,7 @@ const struct flag *flag_apply_words(const str_vec *words, size_t *at, struct opt
     bool has_value = str_cut(str_tail(word, str_starts(word, "--") ? 2 : 1), '=', &name, &value);
     const struct flag *flag = flag_find(name);
     if (!flag) {
-        flag_fail_unknown(name, err);
+        flag_fail_unknown(name, "proftop -help lists the flags", err);
         return NULL;
     }
     if (!has_value && flag->argument != ARG_NONE && *at < words->len) {

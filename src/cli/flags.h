@@ -49,13 +49,16 @@ struct flag_call {
     struct error *err;
 };
 
+/* The group of the flags that mean nothing at the : prompt. */
+#define FLAGS_FOR_START "On the command line only"
+
 extern const struct flag flags[];
 extern const size_t flag_count;
 
 /* NULL if there is none. */
 const struct flag *flag_find(struct str name);
-/* Always false. It suggests the nearest flag, or says what replaces one of pprof's. */
-bool flag_fail_unknown(struct str name, struct error *err);
+/* Always false. The hint is the nearest flag, or else `where_listed`. */
+bool flag_fail_unknown(struct str name, const char *where_listed, struct error *err);
 /* True for a flag that only has a meaning on the command line. */
 bool flag_is_for_start(const struct flag *flag);
 bool flag_is_report(const struct flag *flag);

@@ -56,7 +56,7 @@ static void add_man(struct buf *out)
 static void add_choices(struct buf *out, const struct flag *flag)
 {
     for (const char *c = flag->placeholder; *c; c++)
-        buf_putc(out, *c == '|' ? (char)' ' : *c);
+        buf_putc(out, (char)(*c == '|' ? ' ' : *c));
 }
 
 static void add_bash(struct buf *out)

@@ -40,7 +40,7 @@ bool run_report(struct run *r, struct error *err)
     bool ok = report_run(&r->workspace, &settings, &out, &r->notes, err);
     progress_end(&r->progress);
     console_notes(&r->notes);
-    /* A flag's value runs to the end of its argument, so it ends in a NUL. */
+
     if (ok)
         ok = to_file ? write_output_file(&r->workspace, report->output.ptr, buf_str(&out), err)
                      : write_standard_output(buf_str(&out), err);

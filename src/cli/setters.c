@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "proftop/base/path.h"
 #include "proftop/profile/units.h"
 
 static void *field(const struct flag_call *call)
@@ -17,7 +18,13 @@ bool set_switch(const struct flag_call *call)
 
 bool set_text(const struct flag_call *call)
 {
-    *(struct str *)field(call) = call->value;
+    struct buf text = {0};
+    /* No shell has seen a ~ after an = or at the prompt. */
+    if (call->flag->argument == ARG_FILE || call->flag->argument == ARG_DIRECTORY)
+        path_expand_home(&text, call->value);
+    else
+        buf_add(&text, call->value);
+    *(struct str *)field(call) = arena_take(call->arena, &text);
     return true;
 }
 
@@ -91,6 +98,7 @@ bool set_format(const struct flag_call *call)
 
 bool set_sort(const struct flag_call *call)
 {
+    call->options->settings.report.sort_given = true;
     if (call->flag->argument == ARG_NONE) {
         call->options->settings.report.by_cum = call->on == (call->flag->datum == 1);
         return true;

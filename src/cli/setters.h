@@ -6,7 +6,7 @@
 
 typedef bool flag_setter(const struct flag_call *call);
 
-/* The flag's datum is the offset of the field. */
+/* The flag's datum is the offset of the field. Text is copied, and ends in a NUL. */
 flag_setter set_switch, set_text, set_count, set_fraction;
 /* The datum is a value of the enum in question. */
 flag_setter set_report, set_granularity, set_filter, set_skip_filter;

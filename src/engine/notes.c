@@ -94,6 +94,8 @@ static void note_exact_filter(const struct selection *s, const struct filter *f,
 static void note_label_frames(const struct profile *p, const char *flag, struct str keys,
                               struct buf *notes)
 {
+    if (profile_find_key(p, keys) != ID_NONE)
+        return;
     for (struct str key; str_next(&keys, ',', &key);)
         if (key.len && profile_find_key(p, key) == ID_NONE)
             note_add(notes, "-%s: no sample has the key %.*s", flag, STR_ARG(key));

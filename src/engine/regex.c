@@ -98,6 +98,11 @@ static bool out_of_time(struct regex *re)
     return now.tv_sec - re->started > MATCH_SECONDS_LIMIT;
 }
 
+void regex_restart(struct regex *re)
+{
+    re->calls = 0;
+}
+
 bool regex_matches(struct regex *re, struct str text)
 {
     if (re->gave_up)

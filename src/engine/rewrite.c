@@ -154,7 +154,9 @@ static uint32_t *frames_by_label_set(struct label_framer *f, struct str keys, st
 {
     str_vec names = {0};
     id_vec key_ids = {0};
-    for (struct str key; str_next(&keys, ',', &key);) {
+    /* A key may itself hold a comma. */
+    char separator = (char)(profile_find_key(f->p, keys) == ID_NONE ? ',' : 0);
+    for (struct str key; str_next(&keys, separator, &key);) {
         if (key.len) {
             vec_push(&names, key);
             vec_push(&key_ids, profile_find_key(f->p, key));

@@ -33,7 +33,7 @@ static void forget_sums(struct sums *sums, unsigned changes)
     bool reweighed = restacked || (changes & CHANGED_LABEL_FILTERS);
     if (changes & CHANGED_LABEL_FRAMES)
         release_sums(sums);
-    if (relaid)
+    else if (relaid)
         release_layout_sums(sums);
     if (reweighed)
         sums->stacks_fresh = sums->tags[0].fresh = false;

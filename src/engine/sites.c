@@ -39,8 +39,9 @@ static uint32_t node_of(struct site_maker *m, const struct location *location,
     }
     uint32_t node = intern_add(&m->l->node_names, buf_str(&m->name));
     if (node == m->l->nodes.len)
-        vec_push(&m->l->nodes,
-                 (struct node){{NULL, name_len}, parts.function, parts.file, parts.line});
+        vec_push(
+            &m->l->nodes,
+            (struct node){{NULL, name_len}, parts.function, parts.file, parts.line, parts.address});
     if (named && q->granularity < GRANULARITY_LINES)
         memo->node = node;
     return node;

@@ -86,12 +86,20 @@ static bool frame_is_named(struct name_search *s, const struct location *locatio
         row_name_add(&s->name, &parts);
         if (str_equal(buf_str(&s->name), s->wanted))
             return true;
+        if (i / 2 != GRANULARITY_LINES || parts.file.len == 0)
+            continue;
+        /* FILE:LINE, which is all that names a line when rows are whole files. */
+        parts.function = STR("");
+        s->name.len = 0;
+        row_name_add(&s->name, &parts);
+        if (str_equal(buf_str(&s->name), s->wanted))
+            return true;
     }
     return false;
 }
 
-void mark_named_locations(const struct profile *p, const struct query *q, struct str name,
-                          uint8_t bit, uint8_t *marks)
+static void mark_with_file_names(const struct profile *p, const struct query *q, struct str name,
+                                 uint8_t bit, uint8_t *marks)
 {
     enum {
         NEVER,
@@ -107,7 +115,10 @@ void mark_named_locations(const struct profile *p, const struct query *q, struct
         if (name.len && (str_equal(name, function) || str_equal(name, file)))
             verdicts[i] = ALWAYS;
         else
-            verdicts[i] = str_find(name, function) != STR_NOT_FOUND ? MAYBE : NEVER;
+            verdicts[i] = str_find(name, function) != STR_NOT_FOUND ||
+                                  (file.len && str_equal(str_head(name, file.len), file))
+                              ? MAYBE
+                              : NEVER;
     }
     for (size_t i = 0; i < p->locations.len; i++) {
         const struct location *l = &p->locations.at[i];
@@ -123,6 +134,15 @@ void mark_named_locations(const struct profile *p, const struct query *q, struct
     free(verdicts);
     file_names_release(&s.files);
     buf_release(&s.name);
+}
+
+void mark_named_locations(const struct profile *p, const struct query *q, struct str name,
+                          uint8_t bit, uint8_t *marks)
+{
+    mark_with_file_names(p, q, name, bit, marks);
+    /* A filter that was set before the paths were trimmed must go on working. */
+    if (q->source_path.len || q->trim_path.len)
+        mark_with_file_names(p, &(struct query){0}, name, bit, marks);
 }
 
 uint8_t *stack_mask_new(const struct profile *p, const struct query *q,

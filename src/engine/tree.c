@@ -212,3 +212,33 @@ const int64_t *tree_weights(struct tree *t, struct selection *s, enum measure me
     }
     return w->weights.at;
 }
+
+uint32_t tree_find(struct tree *t, struct selection *s, uint32_t from, const uint8_t *wanted)
+{
+    const int64_t *sizes = selection_stacks(s, MEASURE_SIZE);
+    const struct span top = t->spans.at[from];
+    uint32_t best = ID_NONE;
+    uint32_t best_depth = 0;
+    for (uint32_t i = top.begin; i < top.end; i++) {
+        uint32_t stack = t->order[i];
+        if (sizes[stack] <= (best == ID_NONE ? 0 : sizes[best]))
+            continue;
+        const uint32_t *step;
+        uint32_t depth = top.branch.depth;
+        while ((step = frame_at(t, stack, depth)) && !wanted[t->step_nodes[*step]])
+            depth++;
+        if (step) {
+            best = stack;
+            best_depth = depth;
+        }
+    }
+    uint32_t branch = best == ID_NONE ? ID_NONE : from;
+    for (uint32_t depth = top.branch.depth; best != ID_NONE && depth <= best_depth; depth++) {
+        struct ids path = lists_get(t->paths, best);
+        uint32_t node = t->step_nodes[path.at[t->inverted ? path.len - 1 - depth : depth]];
+        branch = tree_open(t, branch).first_child;
+        while (tree_branch(t, branch).node != node)
+            branch++;
+    }
+    return branch;
+}

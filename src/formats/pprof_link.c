@@ -94,7 +94,7 @@ static bool link_header(struct linker *l)
     const struct pprof_tables *t = l->t;
     struct profile_info *info = builder_info(l->b);
     for (size_t i = 0; i < t->types.len; i++) {
-        struct value_type is;
+        struct value_type is = {0};
         if (!link_type(l, t->types.at[i], &is))
             return false;
         builder_name_column(l->b, i, is);

@@ -83,6 +83,11 @@ static bool replace(const char *path, mode_t mode, struct str bytes, struct erro
     return ok;
 }
 
+static bool is_same(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 bool file_write(const char *path, struct str bytes, struct error *err)
 {
     struct stat status;
@@ -90,6 +95,12 @@ bool file_write(const char *path, struct str bytes, struct error *err)
         mode_t mask = umask(0);
         umask(mask);
         return replace(path, 0666 & ~mask, bytes, err);
+    }
+    /* Replacing /dev/stdout would wipe the file that the shell is appending to. */
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+        struct stat open_file;
+        if (fstat(fd, &open_file) == 0 && is_same(&status, &open_file))
+            return file_write_fd(fd, bytes, err);
     }
     if (!S_ISREG(status.st_mode))
         return write_and_close(open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY), bytes, err);
@@ -106,6 +117,5 @@ bool file_same(const char *a, const char *b)
 {
     struct stat first;
     struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && is_same(&first, &second);
 }

@@ -61,15 +61,6 @@ static bool fill_nothing(struct stream *s, struct error *err)
     return true;
 }
 
-struct stream *stream_of_bytes(struct str bytes)
-{
-    struct stream *s = mem_alloc(1, sizeof *s);
-    s->fill = fill_nothing;
-    s->pending = bytes;
-    s->size = bytes.len;
-    return s;
-}
-
 struct file_stream {
     struct stream stream;
     int fd;

@@ -7,8 +7,9 @@ struct builder {
     struct numbering keys;    /* by name */
     struct hash_index labels; /* into p->labels */
     struct hash_index stacks, label_sets;
-    VEC(uint64_t) by_key; /* scratch for ordering a label set */
-    id_vec ordered;
+    VEC(uint64_t) by_key;    /* scratch for ordering a label set */
+    id_vec ordered, seen_in; /* the second by label: the last set that had it */
+    uint32_t sets_ordered;
 };
 
 struct builder *builder_new(void)
@@ -53,6 +54,7 @@ void builder_free(struct builder *b)
     hash_index_release(&b->label_sets);
     vec_release(&b->by_key);
     vec_release(&b->ordered);
+    vec_release(&b->seen_in);
     free(b);
 }
 
@@ -95,6 +97,7 @@ uint32_t builder_label(struct builder *b, uint32_t key, uint32_t text, int64_t n
     owner->value_count++;
     if (!owner->unit)
         owner->unit = label.unit;
+    owner->mixed_units |= label.unit && label.unit != owner->unit;
     return (uint32_t)p->labels.len - 1;
 }
 
@@ -152,20 +155,28 @@ static int compare_numbers(const void *a, const void *b)
     return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-/* Orders labels by key. The values of one key keep their order, which tagroot shows. */
+/* Orders labels by key, and drops repeats, which would count a sample twice in one row. The
+ * values of one key keep their order, which tagroot shows. */
 static struct ids order_by_key(struct builder *b, struct ids labels)
 {
     bool sorted = true;
     b->by_key.len = b->ordered.len = 0;
     for (uint32_t i = 0; i < labels.len; i++) {
         vec_push(&b->by_key, pair_key(b->p->labels.at[labels.at[i]].key, i));
-        sorted = sorted && (i == 0 || b->by_key.at[i - 1] < b->by_key.at[i]);
+        sorted = sorted && (i == 0 || b->by_key.at[i - 1] >> 32 < b->by_key.at[i] >> 32);
     }
     if (sorted)
         return labels;
     vec_sort(&b->by_key, compare_numbers);
-    for (size_t i = 0; i < labels.len; i++)
-        vec_push(&b->ordered, labels.at[(uint32_t)b->by_key.at[i]]);
+    while (b->seen_in.len < b->p->labels.len)
+        vec_push(&b->seen_in, 0);
+    b->sets_ordered++;
+    for (size_t i = 0; i < labels.len; i++) {
+        uint32_t label = labels.at[(uint32_t)b->by_key.at[i]];
+        if (b->seen_in.at[label] != b->sets_ordered)
+            vec_push(&b->ordered, label);
+        b->seen_in.at[label] = b->sets_ordered;
+    }
     return (struct ids){b->ordered.at, b->ordered.len};
 }
 

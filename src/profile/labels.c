@@ -1,13 +1,13 @@
 #include "proftop/profile/labels.h"
 
-#include <inttypes.h>
-
 #include "proftop/profile/units.h"
 
 struct str label_literal(const struct profile *p, const struct label *label, struct arena *arena)
 {
-    return label->text ? profile_string(p, label->text)
-                       : arena_printf(arena, "%" PRId64, label->number);
+    if (label->text)
+        return profile_string(p, label->text);
+    struct str unit = p->keys.at[label->key].mixed_units ? profile_label_unit(p, label) : STR("");
+    return arena_str(arena, str_of(unit_format_exact(label->number, unit).text));
 }
 
 struct ids label_set_values(const struct profile *p, uint32_t label_set, uint32_t key)
@@ -49,4 +49,12 @@ uint8_t *label_keys_sparse(const struct profile *p)
     free(set_records);
     free(key_records);
     return sparse;
+}
+
+bool profile_has_text_labels(const struct profile *p)
+{
+    for (size_t i = 0; i < p->labels.len; i++)
+        if (p->labels.at[i].text)
+            return true;
+    return false;
 }

@@ -36,6 +36,18 @@ struct str profile_program(const struct profile *p)
     return p->mappings.len ? path_base(profile_string(p, p->mappings.at[0].file)) : STR("");
 }
 
+bool profile_is_from_go(const struct profile *p)
+{
+    for (const struct function *f = p->functions.at; f && f < p->functions.at + p->functions.len;
+         f++) {
+        struct str name = profile_string(p, f->name);
+        if (str_ends(profile_string(p, f->file), ".go") || str_starts(name, "runtime.") ||
+            str_starts(name, "main."))
+            return true;
+    }
+    return false;
+}
+
 uint32_t profile_find_key(const struct profile *p, struct str name)
 {
     uint32_t wanted = intern_find(&p->strings, name);

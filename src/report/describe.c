@@ -56,6 +56,12 @@ struct figure describe_share(int64_t part, int64_t whole)
     return f;
 }
 
+const char *describe_granularity(enum granularity granularity)
+{
+    static const char *const names[] = {"function", "function and file", "file", "line", "address"};
+    return names[granularity];
+}
+
 static struct str joined(struct str left, struct str right, struct arena *arena)
 {
     struct buf text = {0};

@@ -10,6 +10,8 @@ const char *explain_no_labels(const struct profile *p)
 {
     static const char *const unlabelled[] = {"alloc_space", "inuse_space", "contentions",
                                              "threadcreate"};
+    if (p->functions.len && !profile_is_from_go(p))
+        return "its profiler has to attach them where the work runs, if it can";
     for (size_t i = 0; i < COUNT_OF(unlabelled); i++)
         if (column_find(p, str_of(unlabelled[i])) != ID_NONE)
             return "in Go only CPU and goroutine profiles carry labels; heap, block and mutex "

@@ -92,8 +92,8 @@ static void load(const struct source_files *s, struct str name, struct str searc
 {
     if (name.len == 0 || memchr(name.ptr, '\0', name.len))
         return;
-    if (!search_like_pprof(s, name, search_path.len ? search_path : STR("."), file) &&
-        !search_by_tail(s, name, search_path, file))
+    file->guessed = !search_like_pprof(s, name, search_path.len ? search_path : STR("."), file);
+    if (file->guessed && !search_by_tail(s, name, search_path, file))
         return;
     struct str rest = buf_str(&file->text);
     for (struct str line; str_next(&rest, '\n', &line);) {

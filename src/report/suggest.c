@@ -2,6 +2,7 @@
 
 #include "proftop/base/error.h"
 #include "proftop/engine/regex.h"
+#include "proftop/profile/labels.h"
 #include "proftop/profile/names.h"
 #include "proftop/report/explain.h"
 
@@ -107,20 +108,12 @@ static void suggest_key(const struct profile *p, struct str key, struct buf *not
     buf_release(&known);
 }
 
-static bool has_string_labels(const struct profile *p)
-{
-    for (size_t i = 0; i < p->labels.len; i++)
-        if (p->labels.at[i].text)
-            return true;
-    return false;
-}
-
 /* `key` may be empty, for any key. */
 static void suggest_for_labels(const struct profile *p, struct str key, struct str value,
                                bool literal, struct buf *notes)
 {
     uint32_t key_id = profile_find_key(p, key);
-    if (key_id == ID_NONE && !has_string_labels(p))
+    if (key_id == ID_NONE && !profile_has_text_labels(p))
         note_add(notes, "this profile has no labels%s: %s", p->keys.len ? " but numeric ones" : "",
                  explain_no_labels(p));
     if (key.len && key_id == ID_NONE) {

@@ -2,13 +2,14 @@
 
 #include "proftop/engine/nodes.h"
 
-void top_rows_collect(struct engine *e, top_rows *rows)
+void top_rows_collect(struct engine *e, enum measure measure, top_rows *rows)
 {
+    const struct node_sums *any = selection_nodes(engine_selection(e), measure);
     const struct node_sums *sums = selection_nodes(engine_selection(e), MEASURE_WEIGHT);
     const struct node *nodes = engine_nodes(e);
     rows->len = 0;
     for (uint32_t i = 0, count = engine_node_count(e); i < count; i++)
-        if (sums->flat[i] || sums->cum[i])
+        if (any->flat[i] || any->cum[i])
             vec_push(rows, (struct top_row){i, INLINING_UNKNOWN, nodes[i].name, sums->flat[i],
                                             sums->cum[i]});
 }

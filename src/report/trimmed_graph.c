@@ -36,7 +36,7 @@ void trimmed_graph_init(struct trimmed_graph *g, const struct printer *p)
     const struct report_options *o = p->options;
     bool text = o->format == FORMAT_TEXT;
     *g = (struct trimmed_graph){0};
-    top_rows_collect(p->engine, &g->rows);
+    top_rows_collect(p->engine, MEASURE_WEIGHT, &g->rows);
     remove_rows(&g->rows, 0, o->drop_negative);
     size_t all = g->rows.len;
     if (text && o->trim) {

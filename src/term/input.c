@@ -6,7 +6,13 @@
 
 /* How long the rest of a sequence may take to arrive. */
 enum {
-    SEQUENCE_WAIT_MS = 50
+    SEQUENCE_WAIT_MS = 50,
+    PASTE_WAIT_MS = 1000
+};
+
+enum {
+    KEY_PASTE_START = KEY_MAX + 1000,
+    KEY_PASTE_END
 };
 
 static const struct {
@@ -32,6 +38,8 @@ static const struct {
 
 void input_init(void)
 {
+    define_key("\033[200~", KEY_PASTE_START);
+    define_key("\033[201~", KEY_PASTE_END);
     for (size_t i = 0; i < COUNT_OF(special_keys); i++)
         for (size_t j = 0; j < COUNT_OF(special_keys[i].forms) && special_keys[i].forms[j]; j++)
             define_key(special_keys[i].forms[j], special_keys[i].code);
@@ -79,6 +87,20 @@ static void deliver_character(struct ui *ui, int first)
         ui_key(ui, key);
 }
 
+/* Pasted text is only ever text: its line ends do not press Enter. */
+static void deliver_paste(struct ui *ui)
+{
+    bool gap = false;
+    for (int code; (code = next_code(PASTE_WAIT_MS)) != ERR && code != KEY_PASTE_END;) {
+        bool printable = code >= ' ' && code != UI_KEY_BACKSPACE && code <= 0xff;
+        if (printable && gap && ui_is_prompting(ui))
+            ui_key(ui, ' ');
+        if (printable && ui_is_prompting(ui))
+            deliver_character(ui, code);
+        gap = !printable;
+    }
+}
+
 static void deliver_mouse(struct ui *ui)
 {
     /* Curses hands back a burst of events newest first. */
@@ -109,6 +131,8 @@ bool input_deliver(struct ui *ui)
     }
     if (code == KEY_MOUSE)
         deliver_mouse(ui);
+    else if (code == KEY_PASTE_START)
+        deliver_paste(ui);
     else if (code <= 0xff && (code != UI_KEY_ESCAPE || !drop_sequence()))
         deliver_character(ui, code);
     return true;

@@ -15,7 +15,7 @@ struct loop {
     struct palette palette;
     struct canvas canvas;
     struct ui *ui;
-    bool mouse;
+    bool mouse, typing;
 };
 
 static void say_working(void *context)
@@ -40,6 +40,8 @@ static void serve_requests(struct loop *l)
     struct ui_requests *requests = ui_requests(l->ui);
     if (requests->mouse != l->mouse)
         tty_set_mouse(l->mouse = requests->mouse);
+    if (ui_is_prompting(l->ui) != l->typing)
+        tty_set_typing(&l->tty, l->typing = !l->typing);
     if (requests->repaint)
         clearok(curscr, TRUE);
     requests->repaint = false;
@@ -83,6 +85,8 @@ bool term_run(struct ui *ui, enum charset charset, struct error *err)
         paint(&l.palette, &l.canvas);
     } while (wait_for_input(l.tty.fd, &usual));
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    if (l.typing)
+        tty_set_typing(&l.tty, false);
     canvas_release(&l.canvas);
     tty_close(&l.tty);
     return true;

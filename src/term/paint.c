@@ -67,7 +67,7 @@ void palette_init(struct palette *p)
             role < ROLE_FLAME ? looks[role][depth] : flame_look(role - ROLE_FLAME, depth);
         bool coloured = depth < 2 && look.foreground != DEFAULT &&
                         init_pair(role, look.foreground, look.background) == OK;
-        p->roles[role] = (struct style){look.attributes, coloured ? role : (short)0};
+        p->roles[role] = (struct style){look.attributes, (short)(coloured ? role : 0)};
     }
 }
 

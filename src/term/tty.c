@@ -69,7 +69,7 @@ static void prepare_rescue(int fd)
     static const char *const undo[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
     struct buf reset = {0};
     if (capability("kmous"))
-        buf_puts(&reset, "\033[?1006;1000l");
+        buf_puts(&reset, "\033[?1006;1000l\033[?2004l");
     for (size_t i = 0; i < COUNT_OF(undo); i++) {
         struct str text = str_of(capability(undo[i]));
         buf_add(&reset, str_head(text, str_find(text, STR("$<")))); /* without its padding */
@@ -178,4 +178,21 @@ void tty_close(struct tty *t)
 void tty_set_mouse(bool on)
 {
     mousemask(on ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
+}
+
+void tty_send(const struct tty *t, const char *sequence)
+{
+    fputs(sequence, t->file);
+    fflush(t->file);
+}
+
+void tty_set_typing(const struct tty *t, bool on)
+{
+    struct termios modes;
+    if (tcgetattr(t->fd, &modes) == 0) {
+        modes.c_cc[VINTR] = on ? _POSIX_VDISABLE : rescue.modes.c_cc[VINTR];
+        tcsetattr(t->fd, TCSANOW, &modes);
+    }
+    if (capability("kmous")) /* the mark of a terminal modern enough to know it */
+        tty_send(t, on ? "\033[?2004h" : "\033[?2004l");
 }

@@ -1,5 +1,6 @@
 /* Keys that change the query. */
 #include "proftop/profile/columns.h"
+#include "proftop/report/describe.h"
 
 #include "commands.h"
 #include "state.h"
@@ -35,6 +36,7 @@ void act_clear(struct ui *ui, int argument)
     (void)argument;
     struct view view = ui->view;
     query_clear_filters(&view.query);
+    view.query.tagroot = view.query.tagleaf = STR("");
     view.zoom_depth = 0;
     ui_change(ui, &view);
 }
@@ -64,8 +66,8 @@ void act_granularity(struct ui *ui, int argument)
     view.query.granularity = (view.query.granularity + 1) % GRANULARITY_COUNT;
     view.zoom_depth = 0;
     if (ui_change(ui, &view))
-        ui_say(ui, MESSAGE_INFO, "one row for each of the %s",
-               granularity_name(view.query.granularity));
+        ui_say(ui, MESSAGE_INFO, "one row for each %s",
+               describe_granularity(view.query.granularity));
 }
 
 void act_hide_runtime(struct ui *ui, int argument)

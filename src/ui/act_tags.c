@@ -83,7 +83,7 @@ void act_toggle_tag(struct ui *ui, int argument)
     toggle(ui, false);
 }
 
-/* In order of weight in the whole selection, which does not shift as the steps are taken.
+/* In the order of the pane, which must not shift if a step leaves the current function out.
  * Between the last value and the first comes no filter at all. */
 void act_step_tag(struct ui *ui, int argument)
 {
@@ -91,8 +91,12 @@ void act_step_tag(struct ui *ui, int argument)
     if (!line)
         return;
     uint32_t key = line->key;
-    struct tag_table table = tag_table_of(
-        ui->engine, (struct tag_scope){.node = ID_NONE, .faceted = true}, false, &ui->scratch);
+    struct tag_scope scope = ui->tags->scope;
+    if (scope.node != ID_NONE && ui->current.name.len == 0)
+        ui_set_current(ui, scope.node);
+    if (scope.node != ID_NONE)
+        scope.node = engine_find_node(ui->engine, buf_str(&ui->current.name));
+    struct tag_table table = tag_table_of(ui->engine, scope, false, &ui->scratch);
     tag_rows rows = {0};
     tags_key_rows(ui, &table, key, &rows);
     if (table.present->untagged[key])
@@ -121,6 +125,8 @@ void act_next_key(struct ui *ui, int argument)
     t->list.top = at;
     t->list.cursor = at + (at + 1 < t->list.count && t->lines.at[at + 1].kind == LINE_VALUE);
     tags_moved(ui);
+    if (ui->active == PANE_CALLERS)
+        ui_activate(ui, PANE_TAGS);
     ui->side_pane = PANE_TAGS;
     ui_say(ui, MESSAGE_INFO, "the current key is %.*s", STR_ARG(t->lines.at[at].row.text));
 }

@@ -1,4 +1,6 @@
 /* Keys that change what is in view, but no numbers. */
+#include "proftop/profile/labels.h"
+
 #include "commands.h"
 #include "state.h"
 
@@ -22,10 +24,10 @@ void act_next_pane(struct ui *ui, int argument)
     static const enum pane_id unlabelled[] = {PANE_TOP, PANE_CALLERS, PANE_SOURCE, PANE_FLAME};
     const enum pane_id *order = ui_has_labels(ui) ? labelled : unlabelled;
     int count = (int)(ui_has_labels(ui) ? COUNT_OF(labelled) : COUNT_OF(unlabelled));
-    int at = count - 1;
-    while (at > 0 && order[at] != ui->active)
-        at--;
-    if (ui->active == PANE_CALLERS && ui_has_labels(ui))
+    int at = 0;
+    for (int i = 0; i < count; i++)
+        at = order[i] == ui->active ? i : at;
+    if (ui->active == PANE_CALLERS && profile_has_text_labels(engine_profile(ui->engine)))
         ui->side_pane = PANE_TAGS;
     ui_activate(ui, order[(at + argument + count) % count]);
 }

@@ -33,16 +33,16 @@ static void arrange_narrow(const struct ui *ui, struct rect body, struct rect *r
     int top = 34;
     int middle = 34;
     if (body.height < TALL) {
-        top = ui->active == PANE_TOP ? 36 : 24;
-        middle = ui->active == PANE_FLAME     ? 24
-                 : ui->active != PANE_TOP     ? 53
+        top = ui->roomy == PANE_TOP ? 36 : 24;
+        middle = ui->roomy == PANE_FLAME      ? 24
+                 : ui->roomy != PANE_TOP      ? 53
                  : ui->side_pane == PANE_TAGS ? 48
                                               : 36;
     }
     struct rect rest = body;
     rects[PANE_TOP] = take_rows(&rest, body.height * top / 100);
     struct rect band = take_rows(&rest, body.height * middle / 100);
-    split(band, ui->active == PANE_SOURCE ? 34 : 53, &rects[ui->side_pane], &rects[PANE_SOURCE]);
+    split(band, ui->roomy == PANE_SOURCE ? 34 : 53, &rects[ui->side_pane], &rects[PANE_SOURCE]);
     rects[PANE_FLAME] = rest;
 }
 
@@ -51,7 +51,7 @@ static void arrange_wide(const struct ui *ui, struct rect body, struct rect *rec
     struct rect rest = body;
     if (body.height < TALL) {
         split(take_rows(&rest, body.height / 2), 56, &rects[PANE_TOP], &rects[ui->side_pane]);
-        split(rest, ui->active == PANE_FLAME ? 30 : 56, &rects[PANE_SOURCE], &rects[PANE_FLAME]);
+        split(rest, ui->roomy == PANE_FLAME ? 30 : 56, &rects[PANE_SOURCE], &rects[PANE_FLAME]);
         return;
     }
     struct rect left;

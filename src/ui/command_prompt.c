@@ -6,7 +6,7 @@
 static bool deliver(struct ui *ui, const struct report_options *options, struct str title,
                     struct str text, struct error *err)
 {
-    if (options->output.len == 0) {
+    if (options->output.len == 0 || str_is(options->output, "-")) {
         page_show_text(ui, title, text);
         return true;
     }
@@ -43,7 +43,7 @@ static void apply_settings(struct ui *ui, const struct settings *settings)
         (CHANGED_FRAME_FILTERS | CHANGED_LABEL_FILTERS | CHANGED_CUTS | CHANGED_LABEL_FRAMES);
     if (!ui_change_query(ui, &settings->query))
         return;
-    if (settings->report.by_cum != ui->report.by_cum)
+    if (settings->report.sort_given)
         top_sort_by_cum(ui, settings->report.by_cum);
     ui->report = settings->report;
     ui->page_open = false;
@@ -55,6 +55,7 @@ static bool run_command(struct ui *ui, struct str line)
 {
     struct settings settings = {ui->view.query, ui->report};
     struct error err;
+    settings.report.sort_given = false;
     line = str_trim(line);
     if (str_is(line, "q") || str_is(line, "quit") || str_is(line, "exit"))
         ui->requests.quit = true;

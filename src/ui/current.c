@@ -1,4 +1,9 @@
 /* The current function, which all panes share. */
+#include "proftop/engine/lines.h"
+#include "proftop/engine/tags.h"
+#include "proftop/profile/labels.h"
+#include "proftop/profile/names.h"
+
 #include "state.h"
 
 /* The node of the chosen name; or, after a change of granularity, the heaviest of its function. */
@@ -27,8 +32,13 @@ uint32_t ui_current(struct ui *ui)
     if (c->version != engine_version(ui->engine)) {
         c->version = engine_version(ui->engine);
         c->node = c->name.len ? find_chosen(ui) : ID_NONE;
+        bool absent = c->node == ID_NONE && c->name.len && c->function.len &&
+                      ui->view.query.granularity != GRANULARITY_FILES;
         if (c->node == ID_NONE)
             c->node = top_first_node(ui);
+        if (absent && c->node != ID_NONE && !ui->prompt.kind && !ui->message.len)
+            ui_say(ui, MESSAGE_INFO, "%.*s is not in this selection",
+                   STR_ARG(name_without_path(buf_str(&c->function))));
     }
     return c->node;
 }
@@ -44,10 +54,36 @@ void ui_set_current(struct ui *ui, uint32_t node)
     c->version = engine_version(ui->engine);
 }
 
+/* The filter on labels that a frame of tagroot or tagleaf stands for. It outlives the frame. */
+static bool as_label_filter(struct ui *ui, uint32_t node, struct filter *filter)
+{
+    const struct profile *p = engine_profile(ui->engine);
+    const struct query *q = &ui->view.query;
+    if (!q->tagroot.len && !q->tagleaf.len)
+        return false;
+    id_vec routines = {0};
+    engine_node_routines(ui->engine, node, &routines);
+    struct routine frame =
+        routines.len == 1 ? engine_routines(ui->engine)[routines.at[0]] : (struct routine){0};
+    vec_release(&routines);
+    bool untagged = str_is(frame.name, UNTAGGED_NAME);
+    *filter = (struct filter){untagged ? FILTER_UNTAGGED : FILTER_TAG, filter->skip, frame.file,
+                              untagged ? STR("") : frame.name};
+    uint32_t key = frame.name.len ? profile_find_key(p, frame.file) : ID_NONE;
+    for (size_t i = 0; key != ID_NONE && i < p->labels.len; i++)
+        if (p->labels.at[i].key == key &&
+            (untagged || filter_matches_label(p, filter, &p->labels.at[i])))
+            return true;
+    return false;
+}
+
 void ui_filter_node(struct ui *ui, uint32_t node, bool skip)
 {
-    if (node != ID_NONE)
-        ui_add_filter(ui, (struct filter){.kind = FILTER_FUNCTION,
-                                          .skip = skip,
-                                          .value = engine_nodes(ui->engine)[node].name});
+    struct filter filter = {.skip = skip};
+    if (node == ID_NONE)
+        return;
+    if (!as_label_filter(ui, node, &filter))
+        filter = (struct filter){
+            .kind = FILTER_FUNCTION, .skip = skip, .value = engine_nodes(ui->engine)[node].name};
+    ui_add_filter(ui, filter);
 }

@@ -45,14 +45,15 @@ static void draw_frame(struct ui *ui, struct area a, const struct flame_box *box
     const struct flame_box *next = box + 1;
     if (next < f->boxes.at + f->boxes.len && next->depth == box->depth && next->left < box->right)
         a.rect.width--;
-    int room = a.rect.width - 1 - current;
+    bool closed = current && a.rect.width >= 10; /* a narrow frame needs the cell for its name */
+    int room = a.rect.width - 1 - closed;
     area_fill(a, " ", role);
-    if (current)
+    if (closed)
         area_puts(a, a.rect.width - 1, 0, "]", role);
     area_puts(a, 0, 0, current ? "[" : matched ? "*" : show_symbol(ui, SYMBOL_DIVIDER), role);
     if (room < 2)
         return;
-    int x = area_text(a, 1, 0, show_node(ui, node, room, true), role);
+    int x = area_text(a, 1, 0, show_node(ui, node, room, NAME_TERSE), role);
     struct str share = show_percent(
         ui, tree_weights(f->graph.tree, f->graph.selection, MEASURE_WEIGHT)[box->branch]);
     if (x + (int)share.len + 1 <= room)
@@ -107,20 +108,23 @@ struct str flame_title(struct ui *ui, int width)
     if (f->matches)
         buf_printf(&text, "matched %s (%s), ", show_weight(ui, f->matched).ptr,
                    show_percent(ui, f->matched).ptr);
+    if (flame_size(&f->graph, TREE_ROOT) != selection_sum(f->graph.selection, MEASURE_WEIGHT))
+        buf_puts(&text, "widths ignore signs, ");
     if (f->shape.inverted)
         buf_puts(&text, "inverted, ");
     if (f->shape.folded)
         buf_puts(&text, "recursion folded, ");
     if (f->zoom != TREE_ROOT)
         buf_printf(&text, "zoomed to %.*s, ",
-                   STR_ARG(show_node(ui, flame_node_of(f, f->zoom), 28, true)));
+                   STR_ARG(show_node(ui, flame_node_of(f, f->zoom), 28, NAME_TERSE)));
     int rows = (int)vec_last(&f->boxes).depth + 1;
     int height = ui_pane_rect(ui, PANE_FLAME).height;
     if (rows > height)
         buf_printf(&text, "rows %d-%d of %d, ", f->top + 1, f->top + height, rows);
-    if (f->lost && f->node != ID_NONE)
-        buf_printf(&text, "%.*s is %s, ", STR_ARG(show_node(ui, f->node, 28, true)),
-                   f->zoom == TREE_ROOT ? "too narrow to draw" : "not in view");
+    const struct flame_box *cursor = flame_box_of(f, f->cursor);
+    if ((f->lost || (cursor && cursor->narrow_count)) && f->node != ID_NONE)
+        buf_printf(&text, "%.*s is %s, ", STR_ARG(show_node(ui, f->node, 28, NAME_TERSE)),
+                   f->zoom == TREE_ROOT || !f->lost ? "too narrow to draw" : "not in view");
     text.len -= MIN(text.len, strlen(", "));
     return arena_take(&ui->scratch, &text);
 }
@@ -138,8 +142,8 @@ struct str flame_describe(struct ui *ui)
         figures = show_text(ui, "%s, in %s too narrow to draw (%s)", figures.ptr,
                             show_count(ui, box->narrow_count, "frame").ptr,
                             show_weight(ui, box->size).ptr);
-    return show_text(
-        ui, "%.*s%s",
-        STR_ARG(show_node(ui, flame_node_of(f, f->cursor), ui->width - (int)figures.len, false)),
-        figures.ptr);
+    return show_text(ui, "%.*s%s",
+                     STR_ARG(show_node(ui, flame_node_of(f, f->cursor),
+                                       ui->width - (int)figures.len, NAME_WHOLE)),
+                     figures.ptr);
 }

@@ -23,7 +23,11 @@ static void collect_hints(struct ui *ui, hint_vec *hints)
         const char *text = a->run == act_keep   ? pane->keep_hint
                            : a->run == act_drop ? pane->drop_hint
                                                 : a->hint;
-        if (!(a->hinted_in & 1U << ui_active(ui)) || !text)
+        bool useless =
+            (a->run == act_undo && ui->undo.len == 0) ||
+            (a->run == act_step_tag && ui->side_pane != PANE_TAGS) ||
+            (a->run == act_pane && ui_pane_rect(ui, (enum pane_id)a->argument).width > 0);
+        if (!(a->hinted_in & 1U << ui_active(ui)) || !text || useless)
             continue;
         struct buf key = {0};
         action_describe_keys(a, 1, &key);

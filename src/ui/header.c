@@ -4,6 +4,7 @@
 #include "proftop/profile/labels.h"
 #include "proftop/profile/names.h"
 #include "proftop/report/describe.h"
+#include "proftop/report/noise.h"
 
 #include "state.h"
 
@@ -51,14 +52,14 @@ static void draw_profile_line(struct ui *ui, struct area line)
     const struct profile *p = engine_profile(ui->engine);
     const struct workspace *w = ui->workspace;
     struct str name = profile_program(p);
-    if (name.len == 0)
+    if (name.len == 0 || str_starts(name, "[")) /* such as [vdso] */
         name = strcmp(w->sources[0], "-") == 0 ? STR("standard input")
                                                : path_base(str_of(w->sources[0]));
     struct str none = STR("");
     struct str type = column_type(p, engine_column(ui->engine));
     int64_t duration_ns = p->info.duration_ns;
     struct piece pieces[] = {
-        {show_head(ui, name, MAX(line.rect.width / 4, 8)), ROLE_STRONG, 0},
+        {show_head(ui, name, MAX(line.rect.width / 3, 8)), ROLE_STRONG, 0},
         {w->source_count > 1 ? show_text(ui, "  %zu sources merged", w->source_count) : none,
          ROLE_WARNING, 1},
         {type.len ? show_text(ui, "  %.*s", STR_ARG(type)) : none, ROLE_STRONG, 0},
@@ -114,8 +115,11 @@ static void draw_filter_line(struct ui *ui, struct area line)
     int64_t selected = selection_sum(s, MEASURE_SIZE);
     struct str summary = STR("all samples");
     if (query_is_filtered(&ui->view.query))
-        summary = show_text(ui, "%s selected (%s)", show_weight(ui, selected).ptr,
-                            show_share(ui, selected, selection_total(s)).ptr);
+        summary = show_text(
+            ui, "%s%s selected (%s)",
+            selection_counts_samples(s) && noise_is_high(selection_sum(s, MEASURE_SAMPLES)) ? "~"
+                                                                                            : "",
+            show_weight(ui, selected).ptr, show_share(ui, selected, selection_total(s)).ptr);
     int x =
         area_text(line, 0, 0, summary, query_is_filtered(&ui->view.query) ? ROLE_STRONG : ROLE_DIM);
     int right = line.rect.width;

@@ -19,6 +19,10 @@ void act_help(struct ui *ui, int argument)
             page_heading(ui, a->group);
         page_entry(ui, arena_take(&ui->scratch, &keys), str_of(a->help));
     }
+    page_heading(ui, "Mouse");
+    add_symbol(ui, "click",
+               "Go to a pane, a row or a frame. On a column's title in Top, sort by it.");
+    add_symbol(ui, "wheel", "Move in the pane under the pointer.");
     page_heading(ui, "At the : prompt");
     add_symbol(ui, "tagfocus=acme", "Any flag, by its name. An empty value clears it.");
     add_symbol(ui, "top10 -cum", "A report of the present selection; so are tags and list decode.");

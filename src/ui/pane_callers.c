@@ -81,8 +81,7 @@ static struct table_cell cell(struct ui *ui, int index, int column)
     if (column == COLUMN_WEIGHT)
         return (struct table_cell){show_weight(ui, row->weight),
                                    row->side ? ROLE_TEXT : ROLE_STRONG};
-    return (struct table_cell){
-        row->side ? show_share(ui, row->weight, c->rows.at[c->self].weight) : STR("cum"), ROLE_DIM};
+    return (struct table_cell){show_share(ui, row->weight, c->rows.at[c->self].weight), ROLE_DIM};
 }
 
 static void draw_name(struct ui *ui, struct area a, const struct neighbour *row)
@@ -95,7 +94,7 @@ static void draw_name(struct ui *ui, struct area a, const struct neighbour *row)
     enum role role = search_matches(ui, PANE_CALLERS, row->name) ? ROLE_MATCH
                      : row->side                                 ? ROLE_TEXT
                                                                  : ROLE_STRONG;
-    x = area_text(a, x, 0, show_node(ui, row->node, a.rect.width - x, false), role);
+    x = area_text(a, x, 0, show_node(ui, row->node, a.rect.width - x, NAME_WHOLE), role);
     if (row->inlined && x + (int)strlen(" (inline)") <= a.rect.width)
         area_puts(a, x, 0, " (inline)", ROLE_DIM);
 }
@@ -117,12 +116,13 @@ static void draw(struct ui *ui, struct area a)
 
 static struct str title(struct ui *ui, int width)
 {
-    (void)width;
     const struct callers_state *c = ui->callers;
     if (c->rows.len == 0)
         return STR("");
-    return show_text(ui, "%s above, %s below", show_count(ui, c->self, "caller").ptr,
-                     show_count(ui, c->list.count - c->self - 1, "callee").ptr);
+    struct str counts = show_text(ui, "%s, %s", show_count(ui, c->self, "caller").ptr,
+                                  show_count(ui, c->list.count - c->self - 1, "callee").ptr);
+    struct str whole = show_text(ui, "%s, in %% of its cum", counts.ptr);
+    return (int)whole.len <= width ? whole : (int)counts.len <= width ? counts : STR("");
 }
 
 static struct str describe(struct ui *ui)

@@ -23,6 +23,17 @@ static uint32_t parent_of(const struct flame_state *f, uint32_t branch)
 
 const struct flame_box *flame_box_of(const struct flame_state *f, uint32_t branch)
 {
+    uint32_t ours = branch;
+    uint32_t zoomed = f->zoom;
+    while (ours != zoomed) {
+        uint32_t *moving =
+            tree_branch(f->graph.tree, ours).depth > tree_branch(f->graph.tree, zoomed).depth
+                ? &ours
+                : &zoomed;
+        *moving = parent_of(f, *moving);
+    }
+    if (ours != branch && ours != f->zoom)
+        return NULL;
     /* Boxes are in order of depth, so one pass backwards meets each ancestor's row in turn. */
     const struct flame_box *remainder = NULL;
     for (size_t i = f->boxes.len; i-- > 0;) {
@@ -70,6 +81,16 @@ static void go_to_widest_frame(struct flame_state *f)
     f->cursor = widest ? widest->branch : f->zoom;
 }
 
+static void go_to_narrow_frame(struct flame_state *f)
+{
+    uint8_t *wanted = mem_alloc(engine_node_count(f->graph.engine), 1);
+    wanted[f->node] = true;
+    uint32_t branch = tree_find(f->graph.tree, f->graph.selection, f->zoom, wanted);
+    f->lost = branch == ID_NONE;
+    f->cursor = f->lost ? f->zoom : branch;
+    free(wanted);
+}
+
 static void mark_matches(struct ui *ui, struct flame_state *f)
 {
     if (f->search_version == ui->search.version && f->matches_version == f->version)
@@ -84,6 +105,12 @@ static void mark_matches(struct ui *ui, struct flame_state *f)
     for (uint32_t i = 0; i < engine_node_count(ui->engine); i++)
         f->matches[i] = search_matches(ui, PANE_FLAME, engine_nodes(ui->engine)[i].name);
     f->matched = selection_sum_through(f->graph.selection, MEASURE_WEIGHT, f->matches);
+    struct error err;
+    if (!regex_check(ui->search.regex, &err)) {
+        ui_say_error(ui, &err);
+        free(f->matches);
+        f->matches = NULL;
+    }
 }
 
 static void sync(struct ui *ui)
@@ -112,6 +139,8 @@ static void sync(struct ui *ui)
     f->node = ui_current(ui);
     if (stale)
         go_to_widest_frame(f);
+    if (f->lost && f->node != ID_NONE && ui_active(ui) == PANE_FLAME)
+        go_to_narrow_frame(f);
     mark_matches(ui, f);
 }
 
@@ -200,7 +229,7 @@ static void click(struct ui *ui, int x, int y)
     }
 }
 
-/* Goes through the frames that are drawn. A match that is too narrow still counts in the title. */
+/* Goes through the frames that are drawn; or if none matches, to one that is too narrow. */
 static bool find(struct ui *ui, int direction)
 {
     const struct flame_state *f = ui->flame;
@@ -215,13 +244,15 @@ static bool find(struct ui *ui, int direction)
             (!best || (direction == 0 && box->size > best->size)))
             best = box;
     }
-    if (best)
-        set_cursor(ui, best->branch);
+    uint32_t branch = best ? best->branch
+                      : f->matches
+                          ? tree_find(f->graph.tree, f->graph.selection, f->zoom, f->matches)
+                          : ID_NONE;
+    if (branch != ID_NONE)
+        set_cursor(ui, branch);
     else if (f->matches && f->matched)
-        ui_say(
-            ui, MESSAGE_INFO,
-            "the matching frames are too narrow to draw, or outside the zoom; & focuses on them");
-    return best || (f->matches && f->matched);
+        ui_say(ui, MESSAGE_INFO, "the matching frames are outside the zoom");
+    return branch != ID_NONE || (f->matches && f->matched);
 }
 
 static void keep(struct ui *ui)

@@ -26,6 +26,7 @@ struct source_state {
     int64_t hottest; /* the largest cum of a line */
     uint64_t version;
     uint32_t node;
+    struct buf name; /* of that node */
 };
 
 static void release(struct ui *ui)
@@ -33,6 +34,7 @@ static void release(struct ui *ui)
     if (ui->source) {
         arena_release(&ui->source->arena);
         vec_release(&ui->source->rows);
+        buf_release(&ui->source->name);
     }
     free(ui->source);
 }
@@ -95,6 +97,11 @@ static void sync(struct ui *ui)
     uint32_t node = ui_current(ui);
     if (s->version == engine_version(ui->engine) && s->node == node)
         return;
+    /* The cursor stays on its line for as long as the function and its weights do. */
+    const struct list before = s->list;
+    const int64_t hottest = s->hottest;
+    bool same =
+        node != ID_NONE && str_equal(buf_str(&s->name), engine_nodes(ui->engine)[node].name);
     s->version = engine_version(ui->engine);
     s->node = node;
     s->rows.len = 0;
@@ -106,6 +113,10 @@ static void sync(struct ui *ui)
     make_rows(ui, s);
     open_at_hottest(ui, s);
     s->list.count = (int)s->rows.len;
+    if (same && s->hottest == hottest && before.count == s->list.count)
+        s->list = before;
+    s->name.len = 0;
+    buf_add(&s->name, engine_nodes(ui->engine)[node].name);
 }
 
 static enum role heat(const struct source_state *s, const struct listing_line *line)
@@ -138,7 +149,7 @@ static struct str calls_of(struct ui *ui, const struct listing_line *line, int w
     struct buf text = {0};
     for (size_t i = 0; i < MIN(line->sums.call_count, MOST_NAMED); i++) {
         buf_printf(&text, "%s ", i ? "," : show_symbol(ui, SYMBOL_CALLS));
-        buf_add(&text, show_node(ui, line->sums.calls[i].callee, width, false));
+        buf_add(&text, show_node(ui, line->sums.calls[i].callee, width, NAME_WHOLE));
     }
     if (line->sums.call_count > MOST_NAMED)
         buf_printf(&text, " and %zu more", line->sums.call_count - MOST_NAMED);
@@ -255,7 +266,7 @@ static void filter_line(struct ui *ui, bool skip)
         return;
     }
     const struct routine *routine = &row->listing->routine;
-    if (routine->name.len == 0 || row->line->sums.number == 0) {
+    if ((routine->name.len == 0 && routine->file.len == 0) || row->line->sums.number == 0) {
         ui_filter_node(ui, ui->source->node, skip);
         return;
     }

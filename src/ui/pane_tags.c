@@ -185,7 +185,7 @@ static void draw(struct ui *ui, struct area a)
             show_bar(area_row(row, 3 + name_width + bar_at, 0, bar_width), line->row.weight,
                      line->total);
     }
-    if (ui_active(ui) == PANE_TAGS)
+    if (ui_active(ui) == PANE_TAGS || t->placed)
         list_draw_cursor(ui, PANE_TAGS, &t->list, a);
 }
 
@@ -195,7 +195,9 @@ static struct str title(struct ui *ui, int width)
     if (t->lines.len == 0)
         return STR("");
     struct str key = STR("");
-    if (t->lines.at[t->list.top].kind != LINE_KEY)
+    /* The current key, once its own line has scrolled away. */
+    if (t->lines.at[t->list.top].kind != LINE_KEY &&
+        t->lines.at[t->list.top].key == t->lines.at[t->list.cursor].key)
         key = show_text(
             ui, "(%.*s) ",
             STR_ARG(show_head(
@@ -203,8 +205,9 @@ static struct str title(struct ui *ui, int width)
                 12)));
     if (t->scope.node == ID_NONE)
         return show_text(ui, "%sin the whole selection", key.ptr);
-    return show_text(ui, "%sin %.*s", key.ptr,
-                     STR_ARG(show_node(ui, t->scope.node, width - 3 - show_width(ui, key), false)));
+    return show_text(
+        ui, "%sin %.*s", key.ptr,
+        STR_ARG(show_node(ui, t->scope.node, width - 3 - show_width(ui, key), NAME_WHOLE)));
 }
 
 static struct str describe(struct ui *ui)

@@ -1,5 +1,6 @@
 /* Top: one row for each node. */
 #include "proftop/profile/names.h"
+#include "proftop/report/describe.h"
 #include "proftop/report/top_rows.h"
 
 #include "commands.h"
@@ -27,6 +28,7 @@ struct top_state {
     uint64_t version; /* the engine's, when the rows were made */
     struct table table;
     int name_width;
+    enum name_style style;
 };
 
 static struct top_state *state(struct ui *ui)
@@ -52,7 +54,7 @@ static void make_rows(struct ui *ui)
     if (t->version == engine_version(ui->engine))
         return;
     t->version = engine_version(ui->engine);
-    top_rows_collect(ui->engine, &t->rows);
+    top_rows_collect(ui->engine, MEASURE_SIZE, &t->rows);
     top_rows_mark_inlining(ui->engine, &t->rows, selection_edges(engine_selection(ui->engine)), 0);
     top_rows_sort(&t->rows, t->order);
     for (size_t i = 0; t->reversed && i < t->rows.len / 2; i++) {
@@ -90,31 +92,25 @@ static void set_order(struct ui *ui, enum top_order order, bool reversed)
     t->order = order;
     t->reversed = reversed;
     t->version = ui->current.version = 0;
+    t->list.centre = true;
     ui->report.by_cum = order == TOP_BY_CUM;
-}
-
-/* Whoever sorts wants to see what comes first. */
-static void sort_from_start(struct ui *ui, enum top_order order, bool reversed)
-{
-    set_order(ui, order, reversed);
-    ui->current.name.len = 0;
 }
 
 void top_sort_by_cum(struct ui *ui, bool by_cum)
 {
-    sort_from_start(ui, by_cum ? TOP_BY_CUM : TOP_BY_FLAT, false);
+    set_order(ui, by_cum ? TOP_BY_CUM : TOP_BY_FLAT, false);
 }
 
 void act_sort(struct ui *ui, int argument)
 {
     (void)argument;
-    sort_from_start(ui, (state(ui)->order + 1) % TOP_ORDER_COUNT, false);
+    set_order(ui, (state(ui)->order + 1) % TOP_ORDER_COUNT, false);
 }
 
 void act_reverse(struct ui *ui, int argument)
 {
     (void)argument;
-    sort_from_start(ui, state(ui)->order, !state(ui)->reversed);
+    set_order(ui, state(ui)->order, !state(ui)->reversed);
 }
 
 static struct table_cell cell(struct ui *ui, int index, int column)
@@ -137,6 +133,15 @@ static struct str sortable_title(struct ui *ui, const char *name, enum top_order
         t->order == order ? show_symbol(ui, ascending ? SYMBOL_ASCENDING : SYMBOL_DESCENDING) : "");
 }
 
+/* One column, one style: if a name has to lose its path, all do. */
+static enum name_style choose_style(struct ui *ui, int first, int end)
+{
+    for (int i = first; i < end; i++)
+        if (show_width(ui, ui->top->rows.at[i].name) > ui->top->name_width)
+            return NAME_SHORT;
+    return NAME_WHOLE;
+}
+
 static void draw_name(struct ui *ui, struct area a, const struct top_row *row)
 {
     struct str suffix = str_of(inlining_suffix(row->inlining));
@@ -145,14 +150,14 @@ static void draw_name(struct ui *ui, struct area a, const struct top_row *row)
     if (suffix.len && show_width(ui, name_without_path(row->name)) + (int)suffix.len > width)
         suffix = row->inlining == INLINING_ALWAYS ? STR(" (i)") : STR(" (pi)");
     enum role role = search_matches(ui, PANE_TOP, row->name) ? ROLE_MATCH : ROLE_TEXT;
-    int x = area_text(a, 0, 0, show_node(ui, row->node, width - (int)suffix.len, false), role);
+    int x =
+        area_text(a, 0, 0, show_node(ui, row->node, width - (int)suffix.len, ui->top->style), role);
     area_text(a, x, 0, suffix, ROLE_DIM);
 }
 
 static void draw(struct ui *ui, struct area a)
 {
-    static const char *const names[GRANULARITY_COUNT] = {"function", "function and file", "file",
-                                                         "line", "address"};
+
     struct top_state *t = ui->top;
     if (t->rows.len == 0) {
         show_paragraphs(area_part(a, (struct rect){1, 0, a.rect.width - 2, a.rect.height}),
@@ -169,8 +174,10 @@ static void draw(struct ui *ui, struct area a)
     int x = 3 + table_fit(&t->table, t->list.top, end,
                           a.rect.width - 3 - MIN(NAME_MIN_WIDTH, a.rect.width / 2));
     t->name_width = a.rect.width - x;
+    t->style = choose_style(ui, t->list.top, end);
     table_draw_titles(&t->table, a, 1, 0);
-    area_text(a, x, 0, sortable_title(ui, names[ui->view.query.granularity], TOP_BY_NAME),
+    area_text(a, x, 0,
+              sortable_title(ui, describe_granularity(ui->view.query.granularity), TOP_BY_NAME),
               ROLE_DIM);
     for (int i = t->list.top; i < end; i++) {
         table_draw_row(&t->table, a, 1, list_y(&t->list, i), i);
@@ -193,8 +200,8 @@ static struct str describe(struct ui *ui)
         return STR("");
     const struct top_row *row = &t->rows.at[t->list.cursor];
     const char *suffix = inlining_suffix(row->inlining);
-    bool whole =
-        str_equal(show_node(ui, row->node, t->name_width - (int)strlen(suffix), false), row->name);
+    bool whole = str_equal(show_node(ui, row->node, t->name_width - (int)strlen(suffix), t->style),
+                           row->name);
     return whole ? STR("") : show_text(ui, "%.*s%s", STR_ARG(row->name), suffix);
 }
 
@@ -232,7 +239,7 @@ static void click(struct ui *ui, int x, int y)
     if (y > 0)
         list_click(ui, x, y);
     else if (column != COLUMN_RUNNING_SHARE)
-        sort_from_start(ui, order, order == t->order && !t->reversed);
+        set_order(ui, order, order == t->order && !t->reversed);
 }
 
 static struct list *list(struct ui *ui)

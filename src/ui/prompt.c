@@ -179,7 +179,7 @@ void prompt_key(struct ui *ui, uint32_t key)
     p->completions.len = 0;
     if (key == UI_KEY_ENTER) {
         accept(ui);
-    } else if (key == UI_KEY_ESCAPE || key == UI_KEY_CONTROL('g')) {
+    } else if (key == UI_KEY_ESCAPE || key == UI_KEY_CONTROL('c') || key == UI_KEY_CONTROL('g')) {
         p->kind = NULL;
         if (kind->cancel)
             kind->cancel(ui);

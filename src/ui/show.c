@@ -1,5 +1,6 @@
 #include "show.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -142,14 +143,45 @@ static struct str without_receiver(struct str name)
     return end == STR_NOT_FOUND ? name : str_tail(name, end + 2);
 }
 
-static struct str fit_function(struct ui *ui, struct str name, int width, bool terse)
+/* "<Vec<T> as Deref>::deref" from the same with its modules, which are in lower case. */
+static struct str without_modules(struct ui *ui, struct str name)
 {
-    if (ui->short_names || terse || show_width(ui, name) > width)
+    struct buf text = {0};
+    size_t word = 0; /* where the present word starts in `text` */
+    for (size_t i = 0; i < name.len; i++) {
+        char c = name.ptr[i];
+        bool module = text.len > word && text.at[word] >= 'a' && text.at[word] <= 'z' &&
+                      str_starts(str_tail(name, i), "::");
+        struct str rest = str_tail(name, i + 2);
+        /* The last module stays when no type follows it. */
+        if (module && (str_find(rest, STR("::")) != STR_NOT_FOUND ||
+                       str_find(rest, STR(">")) != STR_NOT_FOUND)) {
+            text.len = word;
+            i++;
+            continue;
+        }
+        buf_putc(&text, c);
+        if (!isalnum((unsigned char)c) && c != '_')
+            word = text.len;
+    }
+    return arena_take(&ui->scratch, &text);
+}
+
+static struct str fit_function(struct ui *ui, struct str name, int width, enum name_style style)
+{
+    enum {
+        LONGEST_PARSED = 2000
+    };
+    if (style != NAME_WHOLE || show_width(ui, name) > width)
         name = name_without_path(name);
+    if (show_width(ui, name) > width && name.len < LONGEST_PARSED)
+        name = without_modules(ui, name);
     if (show_width(ui, name) > width)
         name = without_arguments(ui, name);
-    if (!terse)
+    if (style != NAME_TERSE)
         return show_tail(ui, name, width);
+    if (show_width(ui, name) > width) /* a nested Java class */
+        name = str_tail(name, str_find_last(name_package(name), '$') + 1);
     for (size_t package; show_width(ui, name) > width && (package = name_package(name).len) > 0;) {
         bool namespace = name.ptr[package] == ':';
         name = str_tail(name, package + 1 + namespace);
@@ -161,23 +193,26 @@ static struct str fit_function(struct ui *ui, struct str name, int width, bool t
     return show_head(ui, name, width);
 }
 
-struct str show_node(struct ui *ui, uint32_t id, int width, bool terse)
+struct str show_node(struct ui *ui, uint32_t id, int width, enum name_style style)
 {
     const struct node *node = &engine_nodes(ui->engine)[id];
+    bool terse = style == NAME_TERSE;
+    if (style == NAME_WHOLE && ui->short_names)
+        style = NAME_SHORT;
     if (node->name.len == node->function.len)
-        return fit_function(ui, node->name, width, terse);
-    if (!ui->short_names && !terse && show_width(ui, node->name) <= width)
+        return fit_function(ui, node->name, width, style);
+    if (style == NAME_WHOLE && show_width(ui, node->name) <= width)
         return node->name;
     if (node->function.len == 0)
         return show_tail(ui, terse ? path_base(node->name) : node->name, width);
-    size_t start = str_starts(node->name, "0") ? str_find(node->name, STR(" ")) + 1 : 0;
-    struct str address = terse || width < 48 || start != 17 ? STR("") : str_head(node->name, start);
+    struct str address =
+        node->address && !terse ? show_text(ui, "%" PRIx64 " ", node->address) : STR("");
     struct str place = node->line ? show_text(ui, ":%" PRId64, node->line) : STR("");
-    if (node->file.len && !terse && width >= 32)
+    if (node->file.len && !terse && width - (int)address.len >= 32)
         place = show_text(ui, " %.*s%s", STR_ARG(show_tail(ui, path_base(node->file), width / 3)),
                           place.ptr);
     struct str function =
-        fit_function(ui, node->function, width - (int)address.len - show_width(ui, place), terse);
+        fit_function(ui, node->function, width - (int)address.len - show_width(ui, place), style);
     return concat(ui, concat(ui, address, function), place);
 }
 

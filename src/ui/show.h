@@ -40,9 +40,16 @@ struct str show_without_tabs(struct ui *ui, struct str text);
 struct str show_head(struct ui *ui, struct str text, int width);
 struct str show_tail(struct ui *ui, struct str text, int width);
 struct str show_middle(struct ui *ui, struct str text, int width);
+
+enum name_style {
+    NAME_WHOLE, /* where it fits */
+    NAME_SHORT, /* always without its package path */
+    NAME_TERSE, /* gives up its package too if it must, and is then cut at the end */
+};
+
 /* A node's name in `width` cells. It loses its package path first, then its type arguments, and
- * then its start. A `terse` name gives up its package next, and is then cut at the end. */
-struct str show_node(struct ui *ui, uint32_t node, int width, bool terse);
+ * then its start. */
+struct str show_node(struct ui *ui, uint32_t id, int width, enum name_style style);
 
 /* Fills the one-row area in proportion to `part` of `whole`. */
 void show_bar(struct area a, int64_t part, int64_t whole);

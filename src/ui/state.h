@@ -51,6 +51,7 @@ struct ui {
     int width, height;
     enum charset charset;
     enum pane_id active;
+    enum pane_id roomy;     /* borrows room from the others; a click leaves it, so nothing moves */
     enum pane_id side_pane; /* Tags or Callers, where there is room for only one */
     bool maximised, page_open;
     bool percent_of_total, short_names;

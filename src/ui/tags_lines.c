@@ -10,7 +10,7 @@ enum {
 
 struct key_rank {
     uint32_t key, values;
-    bool sparse;
+    bool sparse, unused;
     struct str name;
 };
 
@@ -21,6 +21,8 @@ static int most_telling_first(const void *left, const void *right)
     const struct key_rank *b = right;
     if (a->sparse != b->sparse)
         return COMPARE(a->sparse, b->sparse);
+    if (a->unused != b->unused)
+        return COMPARE(a->unused, b->unused);
     return a->values != b->values ? COMPARE(b->values, a->values) : str_compare(a->name, b->name);
 }
 
@@ -33,10 +35,15 @@ struct tags_state *tags_state(struct ui *ui)
     tag_labels_by_key(p, &t->labels_by_key);
     t->sparse = label_keys_sparse(p);
     t->extents = mem_alloc(p->keys.len, sizeof *t->extents);
+    const struct tag_sums *sums =
+        selection_tags(engine_selection(ui->engine), MEASURE_SIZE,
+                       (struct tag_scope){.node = ID_NONE, .faceted = true});
     VEC(struct key_rank) ranks = {0};
     for (uint32_t key = 0; key < p->keys.len; key++) {
         t->extents[key] = t->sparse[key] ? EXTENT_COLLAPSED : EXTENT_BRIEF;
         vec_push(&ranks, (struct key_rank){key, p->keys.at[key].value_count, t->sparse[key],
+                                           sums->totals[key] - sums->untagged[key] <=
+                                               sums->totals[key] / 20,
                                            profile_key_name(p, key)});
     }
     vec_sort(&ranks, most_telling_first);
@@ -72,7 +79,8 @@ static bool shows_ranges(const struct ui *ui, uint32_t key)
     for (size_t i = 0; i < labels.len; i++)
         if (engine_profile(ui->engine)->labels.at[labels.at[i]].text)
             return false;
-    return labels.len > ALL_SHOWN_UP_TO && ui->tags->extents[key] != EXTENT_FULL;
+    return labels.len > ALL_SHOWN_UP_TO && !engine_profile(ui->engine)->keys.at[key].mixed_units &&
+           ui->tags->extents[key] != EXTENT_FULL;
 }
 
 void tags_key_rows(struct ui *ui, const struct tag_table *table, uint32_t key, tag_rows *out)
@@ -159,6 +167,14 @@ static void find_cursor(struct tags_state *t)
 {
     int best = 0;
     t->list.cursor = t->list.count > 1 && t->lines.at[1].kind == LINE_VALUE;
+    /* Ranges are in their own order, so the heaviest may be far down. */
+    for (int i = 2;
+         !t->placed && i < t->list.count && t->lines.at[i].row.filter.kind == FILTER_TAG_RANGE; i++)
+        if (magnitude(t->lines.at[i].row.weight) >
+            magnitude(t->lines.at[t->list.cursor].row.weight))
+            t->list.cursor = i;
+    if (!t->placed)
+        t->list.top = 0;
     for (int i = 0; t->placed && i < t->list.count; i++) {
         const struct tags_line *line = &t->lines.at[i];
         int likeness = line->key == t->cursor_key;

@@ -1,5 +1,6 @@
 #include "proftop/ui/ui.h"
 
+#include "proftop/profile/labels.h"
 #include "proftop/report/explain.h"
 
 #include "state.h"
@@ -22,7 +23,8 @@ struct ui *ui_new(const struct workspace *w, const struct ui_host *host,
         ui_free(ui);
         return NULL;
     }
-    ui->side_pane = ui_has_labels(ui) ? PANE_TAGS : PANE_CALLERS;
+    /* Object sizes, the only label of a heap profile, are less use than callers. */
+    ui->side_pane = profile_has_text_labels(engine_profile(ui->engine)) ? PANE_TAGS : PANE_CALLERS;
     top_sort_by_cum(ui, settings->report.by_cum);
     ui_say_filter_notes(ui);
     explain_missing_symbols(ui->engine, &ui->message);
@@ -66,6 +68,11 @@ void ui_on_long_work(struct ui *ui, void (*notify)(void *context), void *context
     engine_on_long_work(ui->engine, notify, context);
 }
 
+bool ui_is_prompting(const struct ui *ui)
+{
+    return ui->prompt.kind != NULL;
+}
+
 enum pane_id ui_active(const struct ui *ui)
 {
     return ui->page_open ? PANE_PAGE : ui->active;
@@ -79,7 +86,7 @@ const struct pane *ui_pane(const struct ui *ui)
 void ui_activate(struct ui *ui, enum pane_id pane)
 {
     ui->page_open = false;
-    ui->active = pane;
+    ui->active = ui->roomy = pane;
     if (pane == PANE_TAGS || pane == PANE_CALLERS)
         ui->side_pane = pane;
 }
@@ -124,9 +131,12 @@ struct str ui_emptiness(struct ui *ui)
         ui->emptiness.len = 0;
         explain_empty(ui->engine, &ui->emptiness);
         if (ui->emptiness.len == 0)
-            note_add(&ui->emptiness,
-                     "the selected samples have no frames, or their values cancel out");
-        if (query_is_filtered(&ui->view.query) && !ui->prompt.kind)
+            note_add(&ui->emptiness, "the selected samples have no frames");
+        const struct profile *p = engine_profile(ui->engine);
+        if (selection_total(engine_selection(ui->engine)) == 0 && profile_sample_count(p) &&
+            p->columns.len > 1)
+            note_add(&ui->emptiness, "t shows the next sample type");
+        else if (query_is_filtered(&ui->view.query))
             note_add(&ui->emptiness, "u undoes the last change; 0 clears all filters");
     }
     return buf_str(&ui->emptiness);
@@ -145,6 +155,8 @@ static void begin_input(struct ui *ui)
     arena_reset(&ui->scratch);
     ui->message.len = 0;
     ui->describing = false;
+    if (ui->search.regex)
+        regex_restart(ui->search.regex);
 }
 
 void ui_key(struct ui *ui, uint32_t key)
@@ -187,10 +199,12 @@ void ui_mouse(struct ui *ui, enum mouse_event event, int x, int y)
         if (y >= r.y)
             panes[pane]->click(ui, x - r.x, y - r.y);
         ui->describing = y >= r.y;
+        if (pane == PANE_TAGS || pane == PANE_CALLERS)
+            ui->side_pane = pane;
         return;
     }
     for (int i = 0; i < (pane == PANE_FLAME ? 1 : WHEEL_ROWS); i++)
         panes[pane]->move(ui, event == MOUSE_WHEEL_UP ? MOTION_UP : MOTION_DOWN);
-    /* Activating the pane could move it from under the pointer. */
+
     ui->active = was_active;
 }

@@ -1,5 +1,6 @@
 """The breakdown by label, and filters on labels."""
 
+from pprof_writer import Writer, field, message
 from product import CASES, R1, TENANTD, Case, output, report, run, selected, tags
 
 MS = 1_000_000
@@ -36,6 +37,15 @@ class Tags(Case):
         self.assertEqual(tags(path), {"team": {"red": 30, "blue": 10, None: 40}})
         self.assertIn("several values for team", run("-tags", path).stderr)
         self.assertEqual(selected("-tag", "team=red", "-tag", "team=blue", path), 30)
+
+    def test_a_repeated_label_counts_once_and_units_tell_numbers_apart(self):
+        w = Writer().add("f", 0)
+        twice = field(3, message(w.string("k"), w.string("v"))) * 2
+        for value, labels in [(2**62, twice), *((n, field(3, message(w.string("size"), None, 2, unit)))
+                                                for n, unit in [(1, w.string("kb")), (2, w.string("b"))])]:
+            w.raw(2, message(1, value) + labels)
+        result = tags(self.file(w.bytes()))
+        self.assertEqual((result["k"]["v"], result["size"]["2kB"], result["size"]["2B"]), (2**62, 1, 2))
 
     def test_numbers(self):
         path = CASES / "label-numeric.pb.gz"

@@ -4,10 +4,11 @@ import csv
 import io
 import os
 import re
+import subprocess
 
 from pprof_writer import Writer
-from product import (CASES, R1, SOURCE_PATH, TENANTD, Case, output, report, run, screen, selected,
-                     tags, top)
+from product import (CASES, PROFTOP, R1, SOURCE_PATH, TENANTD, Case, output, report, run, screen,
+                     selected, tags, top)
 
 MS = 1_000_000
 
@@ -102,6 +103,11 @@ class List(Case):
                           for r in csv_rows("-list=f", f"-source_path={folder}", path)],
                          [("1", "0", "one"), ("2", "1", "two"), ("900", "2", "")])
 
+    def test_a_stranger_of_the_same_name_is_not_shown(self):
+        folder = self.file("package mine\n" * 2000, "malloc.go").parent
+        self.assertIn("could not find", output("-list=mallocgc$", f"-source_path={folder}", R1))
+        self.assertIn("x >> 29", output("-list=decode", SOURCE_PATH + "/tenantd:/x", R1))
+
     def test_a_pipe_is_not_read_as_source(self):
         folder = self.folder()
         os.mkfifo(folder / "app.go")
@@ -177,6 +183,12 @@ class Usage(Case):
         path = self.file(R1.read_bytes())
         self.assert_fails("one of the profiles", "-output", path.parent / "." / path.name, path)
         self.assertEqual(path.read_bytes(), R1.read_bytes())
+
+    def test_output_to_a_redirected_standard_output_appends(self):
+        path = self.file("old\n", "log")
+        with open(path, "a") as log:
+            subprocess.run([PROFTOP, "-output=/dev/stdout", R1], stdout=log, check=True)
+        self.assertRegex(path.read_text(), "^old\nFile: tenantd")
 
     def test_a_full_disk(self):
         self.assert_fails(re.escape("cannot write /dev/full"), "-output=/dev/full", R1)

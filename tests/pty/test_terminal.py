@@ -13,7 +13,7 @@ import time
 from product import CASES, ENV, PROFTOP, R1, SOURCE_PATH, Case
 
 LEAVE_SCREEN = b"\x1b[?1049l"
-PATIENCE = 30
+PATIENCE = 10
 
 
 class Terminal:
@@ -63,7 +63,7 @@ class Terminal:
         return self
 
     def opened(self):
-        return self.expect("quit")
+        return self.expect("help")
 
     def type(self, keys):
         self.seen = b""
@@ -166,6 +166,15 @@ class Input(Case):
     def test_escape_never_quits_and_ctrl_s_never_freezes(self):
         terminal = Terminal(self).opened().type("\x1b\x1b\x13")
         terminal.type("]").expect("tenant=acme")
+
+    def test_ctrl_c_cancels_a_prompt(self):
+        terminal = Terminal(self).opened().type("&mix").expect("selected")
+        terminal.type("\x03").expect("all samples").type("\x03")
+        self.assertEqual(terminal.status(), -signal.SIGINT)
+
+    def test_a_paste_does_not_run(self):
+        terminal = Terminal(self).opened().type("/").expect("\x1b[?2004h")
+        terminal.type("\x1b[200~decode\nxq\x1b[201~").expect("no match for decode xq")
 
     def test_typed_ahead_keys_share_a_frame(self):
         terminal = Terminal(self).opened().type("j" * 200 + "k" * 200 + "\r")

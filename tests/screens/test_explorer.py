@@ -20,13 +20,13 @@ class Panes(ScreenCase):
         self.assert_shows(kept, r"^5.16s selected \(10.4%\) tenant=initech", "4.49s 87.0% main.decode",
                           "●initech", "acme 9.01s", r"> 2.\d\ds 2.\d\ds 91\*", "^ all 5.16s",
                           "4.49s 100% ← main.execute")
-        self.assertEqual(after("2/initech<Enter><Enter><Esc>1u"), after(""))
+        self.assertEqual(after("2/initech<Enter><Enter><Esc>1u"), after("2j1"))
         self.assertEqual(after("2/initech<Enter><Enter><Esc>1uU"), kept)
 
     def test_every_pane_follows_the_current_function(self):
         for keys in ("jj", "/checks<Enter>", "4/checks<Enter><Esc>1", "j5/checks<Enter><Enter>1"):
             self.assert_shows(after(keys), "^> .* main.checksum", "Tags in main.checksum",
-                              r"func checksum\(\)", r"\[main.checksum", "cum main.checksum")
+                              r"func checksum\(\)", r"\[main.checksum", "100% main.checksum")
 
     def test_focus_and_ignore(self):
         self.assert_shows(after("<Enter>"), "^20.18s selected .* focus main.decode", "20.18s 100%")
@@ -38,11 +38,12 @@ class Panes(ScreenCase):
         self.assert_shows(after("s"), "cum▼", "^> 0 0% 0% 31.69s 63.9% main.worker")
         self.assert_shows(after("ss"), "function▲", r"^> .* context\.")
         self.assert_shows(after("I"), "flat▲", "^> 0 ")
+        self.assert_shows(after("jjs"), "cum▼", "^> .* main.checksum")
 
     def test_sample_type_and_granularity(self):
         self.assert_shows(after("t"), "samples .* total 4958", "^> 1830 ")
         self.assert_shows(after("jjaaaaa"), "^> .* main.checksum")
-        self.assert_shows(after("aaa"), "^> 11.62s .* main.decode tenantd/tenantd.go:91")
+        self.assert_shows(after("aaa"), "^> 11.62s .* main.decode .*tenantd.go:91")
 
     def test_toggling_and_dropping_tags(self):
         self.assert_shows(after("2<Space>j<Space>"), "^23.46s selected", "●acme", "●initech")
@@ -57,9 +58,20 @@ class Panes(ScreenCase):
     def test_enter_in_source_keeps_the_line(self):
         self.assert_shows(after("3<Enter>"), "^11.65s selected")
 
+    def test_a_line_filter_outlives_other_settings(self):
+        for keys in ("3<Enter>:trim_path=tenantd<Enter>", "aa3/29;?$<Enter><Enter>"):
+            self.assert_shows(after(keys), "^11.65s selected")
+
+    def test_a_report_leaves_the_source_cursor(self):
+        self.assert_shows(after("3jj:top decode<Enter><Esc>"), "^> 370ms 2.21s 93")
+
+    def test_a_function_whose_values_cancel_has_a_row(self):
+        path = self.file(Writer().add("m;a;x", 5).add("m;a;y", -5).add("m", 9).bytes())
+        self.assert_shows(after("/^a<Enter>x", path), "ignore a")
+
     def test_callers_walks_and_undo_walks_back(self):
-        self.assert_shows(after("5k<Enter>"), "cum main.execute", "20.18s 64.1% → main.decode")
-        self.assert_shows(after("5k<Enter>k<Enter>uu"), "cum main.decode", "^all samples")
+        self.assert_shows(after("5k<Enter>"), "100% main.execute", "20.18s 64.1% → main.decode")
+        self.assert_shows(after("5k<Enter>k<Enter>uu"), "100% main.decode", "^all samples")
 
     def test_callers_stands_in_for_tags(self):
         text = after("", DATA / "prometheus/cpu.pb.gz", size="80x24")
@@ -73,6 +85,13 @@ class Panes(ScreenCase):
     def test_an_empty_screen_says_why(self):
         self.assert_shows(after("", CASES / "zero-default.pb.gz"), "alloc_space has data")
         self.assert_shows(after("&acme<Enter>"), "-focus=acme leaves no samples", "-tagfocus=acme")
+
+    def test_a_function_that_a_filter_removes_is_missed_aloud(self):
+        self.assert_shows(after("/signRec<Enter>]"), "main.signRecord is not in this selection")
+
+    def test_rust_names_lose_their_modules_first(self):
+        self.assertIn("<Dock<T> as Drop>::",
+                      after("", CASES / "language-names.pb.gz", size="80x24"))
 
     def test_too_small(self):
         self.assertIn("too small", after("jz4<Enter>", size="12x3"))
@@ -94,6 +113,11 @@ class Flame(ScreenCase):
         self.assert_shows(after("4l", path), r"small 2ns \(0.2%\), in 2 frames too narrow to draw \(3ns\)")
         self.assert_shows(after("4l<Enter>", path), "zoomed to small", "│leaf 0.2%", "^all samples")
         self.assertNotIn("zoomed", after("4l<Enter>u", path))
+
+    def test_search_reaches_narrow_frames(self):
+        path = self.file(Writer().add("big", 1000).add("small;leaf", 2).bytes())
+        for keys in ("4/leaf<Enter><Enter>", "/leaf<Enter>4<Enter>"):
+            self.assert_shows(after(keys, path), "zoomed to leaf")
 
     def test_search_counts_each_sample_once(self):
         self.assert_shows(after("4/planquery<Enter>"), r"matched 3.15s \(6.4%\)")

@@ -187,8 +187,12 @@ static bool fill_trickle(struct stream *s, struct error *err)
     return true;
 }
 
-static struct profile *load_and_close(struct stream *in, struct error *err)
+static struct profile *load_bytes(struct str bytes, struct error *err)
 {
+    struct trickle *t = mem_alloc(1, sizeof *t);
+    t->stream.fill = fill_trickle;
+    t->rest = bytes;
+    struct stream *in = &t->stream;
     struct buf notes = {0};
     struct profile *p = load_stream(in, "test", &(struct load_options){.notes = &notes}, err);
     stream_close(in);
@@ -214,11 +218,9 @@ TEST(chunk_boundaries_change_nothing)
                  {"testdata/tenantd/r1/cpu.pb.gz", 49580000000}};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         struct buf bytes = read_data(files[i].path);
-        struct trickle *t = mem_alloc(1, sizeof *t);
-        t->stream.fill = fill_trickle;
-        t->rest = buf_str(&bytes);
+
         struct error err;
-        struct profile *p = load_and_close(&t->stream, &err);
+        struct profile *p = load_bytes(buf_str(&bytes), &err);
         assert_int_equal(p ? vec_last(&p->columns).total : -1, files[i].total);
         profile_free(p);
         buf_release(&bytes);
@@ -231,12 +233,12 @@ TEST(damage_gives_a_profile_or_a_reason)
     struct buf original = read_data("testdata/cases/odd-wire.pb");
     size_t refused = 0;
     for (int round = 0; round < 5000; round++) {
-        char *bytes = mem_copy(original.at, original.len, 1);
+        char *bytes = memcpy(mem_alloc(original.len, 1), original.at, original.len);
         for (int i = 0; i <= round % 3; i++)
             bytes[random_below(&r, original.len)] = (char)random_bits(&r);
         size_t len = round % 4 ? original.len : random_below(&r, original.len);
         struct error err;
-        struct profile *p = load_and_close(stream_of_bytes((struct str){bytes, len}), &err);
+        struct profile *p = load_bytes((struct str){bytes, len}, &err);
         assert_true(p || (err.what[0] && err.cause[0] && err.hint[0]));
         refused += !p;
         profile_free(p);

@@ -30,8 +30,8 @@ TEST(estimates_have_three_digits)
 
 TEST(quantities_compare_exactly_across_units)
 {
-    struct quantity a;
-    struct quantity b;
+    struct quantity a = {0};
+    struct quantity b = {0};
     assert_true(quantity_parse(STR("2kb"), &a) && quantity_parse(STR("2049b"), &b));
     assert_int_equal(quantity_compare(a, b), -1);
     assert_true(quantity_parse(STR("9223372036854775807pb"), &a));

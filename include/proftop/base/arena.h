@@ -10,7 +10,7 @@ struct arena {
 
 /* Zeroed memory for `count` items, aligned for any type. */
 void *arena_alloc(struct arena *a, size_t count, size_t size) __attribute__((returns_nonnull));
-void *arena_copy(struct arena *a, const void *items, size_t count, size_t size);
+
 /* These three end their result with a NUL that `len` does not count. */
 struct str arena_str(struct arena *a, struct str text);
 struct str arena_printf(struct arena *a, const char *format, ...) PRINTF_LIKE(2, 3);

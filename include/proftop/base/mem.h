@@ -9,7 +9,6 @@
 /* Zeroed memory for `count` items. Release it with free(). */
 void *mem_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *mem_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
-void *mem_copy(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* Sets the allocator up for a short, allocation-heavy run. Call it first, or not at all. */
 void mem_tune(void);

@@ -8,5 +8,7 @@
 struct str path_base(struct str path);
 /* Adds the path without empty, "." and cancelled ".." elements. Empty stays empty. */
 void path_clean(struct buf *out, struct str path);
+/* Adds the path, with the home directory in place of a leading "~/". */
+void path_expand_home(struct buf *out, struct str path);
 
 #endif

@@ -1,5 +1,5 @@
 /* The one source of numbers. The engine keeps each stage of its work, forgets only the stages
- * that a new query touches, and computes a stage only when something asks for it.
+ * that a new query touches, and leaves the costly ones until something asks for them.
  *
  * Whatever it returns is borrowed and lasts until the query changes. */
 #ifndef PROFTOP_ENGINE_ENGINE_H

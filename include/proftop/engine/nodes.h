@@ -10,6 +10,7 @@ struct node {
     struct str function; /* empty if unsymbolized, and for a whole file */
     struct str file;     /* empty unless the granularity tells files apart */
     int64_t line;        /* 0 unless it tells lines apart */
+    uint64_t address;
 };
 
 uint64_t engine_nodes_version(struct engine *e);

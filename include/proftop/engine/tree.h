@@ -29,5 +29,8 @@ struct branch tree_branch(const struct tree *t, uint32_t branch);
 struct branch tree_open(struct tree *t, uint32_t branch);
 /* By branch, for all that are known. Lasts until the next tree_open(). */
 const int64_t *tree_weights(struct tree *t, struct selection *s, enum measure measure);
+/* The first branch of a node marked in `wanted`, on the heaviest selected stack under `from` that
+ * has one; or ID_NONE. It finds what is too narrow to draw without opening the whole tree. */
+uint32_t tree_find(struct tree *t, struct selection *s, uint32_t from, const uint8_t *wanted);
 
 #endif

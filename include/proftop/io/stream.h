@@ -25,8 +25,7 @@ struct stream {
 
 /* "-" is standard input. */
 struct stream *stream_open(const char *path, struct error *err);
-/* The bytes must outlive the stream. */
-struct stream *stream_of_bytes(struct str bytes);
+
 /* Reads `below` on a second thread, a few chunks ahead. Leave `below` alone until this closes. */
 struct stream *stream_read_ahead(struct stream *below);
 void stream_close(struct stream *s);

@@ -8,12 +8,13 @@
 /* The name of the samples that lack a key, wherever they get a row or a frame. */
 #define UNTAGGED_NAME "(untagged)"
 
-/* The value as -tag takes it: the text, or the bare number. */
+/* The value as -tag takes it: the text, or the number, with a unit only if its key has several. */
 struct str label_literal(const struct profile *p, const struct label *label, struct arena *arena);
 /* The labels in a set that belong to one key. */
 struct ids label_set_values(const struct profile *p, uint32_t label_set, uint32_t key);
 /* One byte for each key, true if its values are ids: so many that each has only a few samples.
  * Sizes and times never are, since ranges of them say something. The caller frees it. */
 uint8_t *label_keys_sparse(const struct profile *p);
+bool profile_has_text_labels(const struct profile *p);
 
 #endif

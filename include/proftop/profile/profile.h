@@ -41,6 +41,7 @@ struct label_key {
     uint32_t name; /* string */
     uint32_t unit; /* string: the first unit seen on one of its numbers, or 0 */
     uint32_t value_count;
+    bool mixed_units;
 };
 
 /* One distinct value of a key. It is a number if `text` is 0. */
@@ -96,6 +97,8 @@ static inline size_t profile_sample_count(const struct profile *p)
 struct str profile_binary(const struct profile *p, const struct location *location);
 /* The base name of the main binary, or the empty string. */
 struct str profile_program(const struct profile *p);
+/* True if it has the marks of a Go program. */
+bool profile_is_from_go(const struct profile *p);
 /* The key with this name, or ID_NONE. */
 uint32_t profile_find_key(const struct profile *p, struct str name);
 struct str profile_key_name(const struct profile *p, uint32_t key);

@@ -16,6 +16,8 @@ struct figure describe_count(int64_t count);
 /* "36.9%", at most five cells for a share of a whole. A nonzero part never reads as 0%. */
 struct figure describe_share(int64_t part, int64_t whole);
 
+/* What one row stands for: "function". */
+const char *describe_granularity(enum granularity granularity);
 /* The value of an exact filter's flag: "tenant=acme". */
 struct str describe_filter_value(const struct filter *filter, struct arena *arena);
 /* Appends each active filter as its flag, without the dash: "focus=decode". */

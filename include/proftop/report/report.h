@@ -34,7 +34,7 @@ struct report_options {
     struct str unit;
     int64_t node_count; /* 0 for all; negative if not given */
     double node_fraction, edge_fraction;
-    bool by_cum, trim, drop_negative, relative_percentages, compact_labels;
+    bool by_cum, sort_given, trim, drop_negative, relative_percentages, compact_labels;
     bool keep_tabs; /* in names, as pprof does; for output that no terminal shows */
 };
 

@@ -7,6 +7,7 @@
 
 struct source_file {
     struct buf path; /* where it was found; empty if it was not */
+    bool guessed;    /* by a tail of its path, so it may be another file of the same name */
     struct buf text;
     str_vec lines;
 };

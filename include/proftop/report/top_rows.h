@@ -20,8 +20,9 @@ enum top_order {
     TOP_ORDER_COUNT,
 };
 
-/* Replaces `rows` with the nodes that have weight, in no order and with their inlining unknown. */
-void top_rows_collect(struct engine *e, top_rows *rows);
+/* Replaces `rows` with the nodes that have any of `measure`, in no order and with their inlining
+ * unknown. By size, those whose values cancel are there too. */
+void top_rows_collect(struct engine *e, enum measure measure, top_rows *rows);
 /* Largest first, by absolute value; then by name. */
 void top_rows_sort(top_rows *rows, enum top_order order);
 /* Sets each row's inlining from the edges whose weight is at least `cutoff`. */

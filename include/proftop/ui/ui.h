@@ -31,6 +31,9 @@ void ui_say_error(struct ui *ui, const struct error *err);
 /* Heavy work waits until a later key or ui_draw() needs it, so apply all pending keys first. */
 void ui_key(struct ui *ui, uint32_t key);
 
+/* True while keys go to a prompt. Ctrl-C then cancels it, and must arrive as a key. */
+bool ui_is_prompting(const struct ui *ui);
+
 enum mouse_event {
     MOUSE_CLICK,
     MOUSE_WHEEL_UP,
