@@ -14,11 +14,19 @@ _proftop() {
         -text
         -tags
         -list
+        -peek
+        -folded
+        -crosstab
+        -check
         -output
         -format
         -cum
         -flat
         -sort
+        -at
+        -at_flat
+        -invert
+        -fold_recursion
         -nodecount
         -nodefraction
         -edgefraction
@@ -62,10 +70,14 @@ _proftop() {
         -skip_tag_range
         -skip_untagged
         -skip_function
+        -truncated
         -hide_runtime
         -source_path
         -trim_path
         -symbolize
+        -work
+        -work_metric
+        -work_before
         -keys
         -screen
         -screen_roles

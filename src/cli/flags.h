@@ -9,7 +9,7 @@
 struct options {
     struct settings settings;
     VEC(const char *) sources;
-    struct str keys;
+    struct str keys, work, work_before, work_metric;
     int screen_width, screen_height; /* 0 unless -screen is given */
     bool screen_roles, ascii, help, version;
 };

@@ -5,6 +5,7 @@
 
 #include "help.h"
 #include "run.h"
+#include "work_files.h"
 
 enum exit_status {
     EXIT_DONE = 0,
@@ -67,16 +68,26 @@ static bool open_and_run(const struct options *options, struct error *err)
     progress_start(&r.progress);
     struct load_options load = {&r.notes, progress_reading, &r.progress};
     struct profile *profile = load_files(options->sources.at, options->sources.len, &load, err);
-    bool ok = profile != NULL;
+    struct work work = {0};
+    bool ok = profile && work_files_load(options, profile, &work, &r.notes, err);
     if (ok) {
         r.workspace = (struct workspace){engine_new(profile), source_files_new(file_read),
-                                         options->sources.at, options->sources.len};
+                                         options->sources.at, options->sources.len,
+                                         .work = work.counts.len ? &work : NULL};
+        const struct other_input others[] = {{"work", options->work},
+                                             {"work_before", options->work_before},
+                                             {"work_metric", options->work_metric}};
+        for (size_t i = 0; i < COUNT_OF(others); i++)
+            if (others[i].path.len)
+                vec_push(&r.workspace.other_inputs, others[i]);
         engine_on_long_work(r.workspace.engine, progress_working, &r.progress);
         ok = wants_explorer(options) ? run_explorer(&r, err) : run_report(&r, err);
     }
     progress_end(&r.progress);
     source_files_free(r.workspace.source_files);
     engine_free(r.workspace.engine);
+    vec_release(&r.workspace.other_inputs);
+    work_release(&work);
     profile_free(profile);
     buf_release(&r.notes);
     return ok;

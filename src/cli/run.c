@@ -19,6 +19,9 @@ static bool write_output_file(const struct workspace *w, const char *path, struc
                               struct error *err)
 {
     bool ok = true;
+    for (size_t i = 0; ok && i < w->other_inputs.len; i++)
+        if (file_same(path, w->other_inputs.at[i].path.ptr))
+            ok = error_set(err, "it is the file of -%s", w->other_inputs.at[i].flag);
     for (size_t i = 0; ok && i < w->source_count; i++)
         if (file_same(path, strcmp(w->sources[i], "-") == 0 ? "/dev/stdin" : w->sources[i]))
             ok = error_set(err, "it is one of the profiles being read");
@@ -86,7 +89,8 @@ static bool explore(struct run *r, struct ui *ui, const id_vec *keys, struct err
 
 bool run_explorer(struct run *r, struct error *err)
 {
-    static const struct ui_host host = {command_parse, command_complete, write_output_file};
+    static const struct ui_host host = {command_parse, command_complete, file_exists,
+                                        write_output_file};
     id_vec keys = {0};
     struct ui *ui = NULL;
     bool ok = (keys_parse(r->options->keys, &keys, err) || error_what(err, "bad -keys")) &&

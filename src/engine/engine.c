@@ -30,9 +30,14 @@ static void forget_layout(struct engine *e)
     e->layout_version++;
 }
 
+const struct profile *engine_recorded_profile(const struct engine *e)
+{
+    return e->dropped ? e->dropped : e->source;
+}
+
 static void add_label_frames(struct engine *e, const struct query *q)
 {
-    const struct profile *plain = e->dropped ? e->dropped : e->source;
+    const struct profile *plain = engine_recorded_profile(e);
     profile_free(e->labelled);
     if (q->tagroot.len || q->tagleaf.len)
         announce_long_work(e);

@@ -116,7 +116,7 @@ void query_clear_filters(struct query *q)
     for (size_t i = 0; i < PATTERN_COUNT; i++)
         q->patterns[i] = STR("");
     q->filter_count = 0;
-    q->hide_runtime = false;
+    q->hide_runtime = q->only_truncated = false;
 }
 
 struct query query_clone(const struct query *q, struct arena *arena)
@@ -154,6 +154,8 @@ unsigned query_changes(const struct query *a, const struct query *b)
     if (!str_equal(a->tagroot, b->tagroot) || !str_equal(a->tagleaf, b->tagleaf) ||
         a->name_untagged != b->name_untagged)
         changes |= CHANGED_LABEL_FRAMES;
+    if (a->only_truncated != b->only_truncated)
+        changes |= CHANGED_FRAME_FILTERS;
     if (a->hide_runtime != b->hide_runtime)
         changes |= CHANGED_CUTS | CHANGED_FRAME_FILTERS;
     if (a->granularity != b->granularity || a->no_inlines != b->no_inlines ||

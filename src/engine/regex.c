@@ -135,7 +135,8 @@ void regex_quote(struct buf *out, struct str text)
 {
     for (size_t i = 0; i < text.len; i++) {
         char c = text.ptr[i];
-        if ((uint8_t)c < ' ' || c == 0x7f || c == ',') { /* a comma would split a tag filter */
+        if ((uint8_t)c < ' ' || c == 0x7f || c == ',' ||
+            c == '=') { /* the last two would split a tag filter */
             buf_printf(out, "\\x%02x", (unsigned)c);
             continue;
         }

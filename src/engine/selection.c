@@ -1,6 +1,7 @@
 /* From filters to the weight of each stack, and from those to the sum of each step. */
 #include "stack_mask.h"
 #include "state.h"
+#include "truncation.h"
 
 static void release_layout_sums(struct sums *sums)
 {
@@ -121,11 +122,22 @@ struct sums *selection_sums(struct selection *s, enum measure measure)
     return &s->sums[s->engine->measures.same_as[measure]];
 }
 
+static void keep_truncated(const struct engine *e, uint8_t *mask)
+{
+    const struct profile *recorded = engine_recorded_profile(e);
+    uint16_t *limits = truncation_limits(recorded);
+    for (size_t i = 0; i < profile_sample_count(recorded); i++)
+        mask[e->profile->sample_stacks.at[i]] &= limits[recorded->sample_stacks.at[i]] != 0;
+    free(limits);
+}
+
 const uint8_t *selection_stack_mask(struct selection *s)
 {
     struct engine *e = s->engine;
     if (!s->stack_mask) {
         s->stack_mask = stack_mask_new(e->profile, &s->query, s->matches, &s->cuts);
+        if (s->query.only_truncated)
+            keep_truncated(e, s->stack_mask);
         e->runs[STAGE_STACK_MASK]++;
     }
     return s->stack_mask;

@@ -75,6 +75,8 @@ struct engine {
     void *notify_context;
 };
 
+/* Without the frames of tagroot and tagleaf. Its samples are in the same order. */
+const struct profile *engine_recorded_profile(const struct engine *e);
 const struct layout *engine_layout(struct engine *e);
 /* Sets a byte of `stacks` for each stack whose path holds a node marked in `nodes`. */
 void engine_mark_stacks(struct engine *e, const uint8_t *nodes, uint8_t *stacks);

@@ -1,5 +1,7 @@
 #include "proftop/engine/tags.h"
 
+#include "proftop/profile/labels.h"
+
 #include "state.h"
 
 static const uint8_t *node_mask(struct engine *e, struct tag_scope scope)
@@ -104,4 +106,23 @@ const struct tag_sums *selection_tags(struct selection *s, enum measure measure,
     }
     cache->sets_fresh = cache->fresh = true;
     return &cache->sums;
+}
+
+void selection_label_pairs(struct selection *s, enum measure measure, struct tag_scope scope,
+                           const uint32_t keys[2], label_pairs *out)
+{
+    const struct profile *p = s->engine->profile;
+    selection_tags(s, measure, scope);
+    const int64_t *weights = selection_sums(s, measure)->tags[scope.node != ID_NONE].label_sets;
+    for (uint32_t set = 0; set < lists_count(&p->label_sets); set++) {
+        if (!weights[set] || s->labels.blame[set] != BLAME_NONE)
+            continue;
+        struct ids rows = label_set_values(p, set, keys[0]);
+        struct ids columns = label_set_values(p, set, keys[1]);
+        for (size_t i = 0; i < MAX(rows.len, 1); i++)
+            for (size_t j = 0; j < MAX(columns.len, 1); j++)
+                vec_push(out, (struct label_pair){{rows.len ? rows.at[i] : ID_NONE,
+                                                   columns.len ? columns.at[j] : ID_NONE},
+                                                  weights[set]});
+    }
 }

@@ -119,3 +119,8 @@ bool file_same(const char *a, const char *b)
     struct stat second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && is_same(&first, &second);
 }
+
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}

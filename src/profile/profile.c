@@ -70,3 +70,13 @@ struct str profile_label_unit(const struct profile *p, const struct label *label
     struct str key = profile_key_name(p, label->key);
     return str_is(key, "request") || str_is(key, "alignment") ? STR("bytes") : key;
 }
+
+void profile_describe_keys(const struct profile *p, struct buf *out)
+{
+    enum {
+        MOST_LISTED = 12
+    };
+    for (uint32_t i = 0; i < MIN(p->keys.len, MOST_LISTED); i++)
+        buf_printf(out, "%s%.*s", i ? ", " : "", STR_ARG(profile_key_name(p, i)));
+    buf_puts(out, p->keys.len > MOST_LISTED ? ", ..." : "");
+}

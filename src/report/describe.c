@@ -86,6 +86,8 @@ void describe_filter_flags(const struct query *q, struct arena *arena, str_vec *
     for (size_t i = 0; i < q->filter_count; i++)
         vec_push(out, joined(str_of(filter_name(&q->filters[i])),
                              describe_filter_value(&q->filters[i], arena), arena));
+    if (q->only_truncated)
+        vec_push(out, STR("truncated"));
     if (q->hide_runtime)
         vec_push(out, STR("hide_runtime"));
 }

@@ -73,10 +73,10 @@ static void split_filters(const struct query *q, struct arena *arena, query_vec 
             vec_push(parts, none);
         query_add_filter(&parts->at[part], arena, f);
     }
-    if (q->hide_runtime) {
-        vec_push(parts, none);
-        vec_last(parts).hide_runtime = true;
-    }
+    if (q->hide_runtime)
+        vec_push(parts, (struct query){.hide_runtime = true});
+    if (q->only_truncated)
+        vec_push(parts, (struct query){.only_truncated = true});
 }
 
 static struct str flags_of(const struct query *q, struct arena *arena)
@@ -98,6 +98,7 @@ static void add_part(struct query *q, const struct query *part, struct arena *ar
     for (size_t i = 0; i < part->filter_count; i++)
         query_add_filter(q, arena, &part->filters[i]);
     q->hide_runtime |= part->hide_runtime;
+    q->only_truncated |= part->only_truncated;
 }
 
 /* Each part leaves something, so name the one that takes the last of it. */

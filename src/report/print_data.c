@@ -26,7 +26,7 @@ json_t *json_text(struct str text)
     return value;
 }
 
-json_t *json_start(const struct printer *p)
+static json_t *shared_fields(const struct printer *p)
 {
     uint32_t column = engine_column(p->engine);
     return json_pack("{so so sI sI}", "type", json_text(column_type(p->profile, column)), "unit",
@@ -35,8 +35,13 @@ json_t *json_start(const struct printer *p)
                      (json_int_t)selection_sum(p->selection, MEASURE_SIZE));
 }
 
-void json_finish(const struct printer *p, json_t *report)
+void json_print(const struct printer *p, const char *name, json_t *rows)
 {
+    json_t *report = shared_fields(p);
+    if (p->options->at.len &&
+        (p->options->kind == REPORT_TAGS || p->options->kind == REPORT_CROSSTAB))
+        json_object_set_new(report, "at", json_text(p->options->at));
+    json_object_set_new(report, name, rows);
     char *dump = json_dumps(report, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
     /* JSON lets DEL, C1 and direction controls through, and a terminal would obey them. */
     for (struct str rest = str_of(dump); rest.len;) {

@@ -29,10 +29,8 @@ static bool collect_listings(struct printer *p, listings *out, struct error *err
         if (regex_matches(re, routines[i].name))
             vec_push(&wanted, i);
     bool ok = regex_finish(re, err);
-    if (ok && wanted.len == 0 && selection_sum(p->selection, MEASURE_SIZE)) {
-        error_set(err, "no matches found for regexp: %.*s", STR_ARG(p->options->argument));
-        ok = error_hint(err, "-list takes a function's name; -top shows them");
-    }
+    if (ok && wanted.len == 0 && selection_sum(p->selection, MEASURE_SIZE))
+        ok = print_fail_no_match(p, err);
     const struct routine_sums *sums =
         selection_lines(p->selection, (struct ids){wanted.at, wanted.len}, &p->arena);
     for (size_t i = 0; ok && i < wanted.len; i++)
@@ -117,12 +115,10 @@ bool print_list(struct printer *p, struct error *err)
     if (!collect_listings(p, &all, err))
         return false;
     if (p->options->format == FORMAT_JSON) {
-        json_t *report = json_start(p);
         json_t *functions = json_array();
         for (size_t i = 0; i < all.len; i++)
             json_array_append_new(functions, listing_as_json(&all.at[i]));
-        json_object_set_new(report, "functions", functions);
-        json_finish(p, report);
+        json_print(p, "functions", functions);
     } else if (p->options->format == FORMAT_CSV) {
         buf_puts(p->out, "name,file,line,flat,cum,text\n");
         for (size_t i = 0; i < all.len; i++)

@@ -1,7 +1,9 @@
 /* -tags */
 #include "proftop/base/text.h"
+#include "proftop/report/describe.h"
 #include "proftop/report/explain.h"
 #include "proftop/report/tag_rows.h"
+#include "proftop/report/work_rows.h"
 
 #include "printer.h"
 
@@ -20,10 +22,9 @@ static int by_key_name(const void *a, const void *b)
     return str_compare(((const struct key_block *)a)->name, ((const struct key_block *)b)->name);
 }
 
-static void collect_keys(struct printer *p, key_blocks *blocks)
+static void collect_keys(struct printer *p, struct tag_scope scope, key_blocks *blocks)
 {
-    struct tag_table table =
-        tag_table_of(p->engine, (struct tag_scope){.node = ID_NONE}, true, &p->arena);
+    struct tag_table table = tag_table_of(p->engine, scope, true, &p->arena);
     struct lists labels = {0};
     tag_labels_by_key(p->profile, &labels);
     for (uint32_t key = 0; key < p->profile->keys.len; key++) {
@@ -36,6 +37,7 @@ static void collect_keys(struct printer *p, key_blocks *blocks)
             .overlaps = tag_key_overlaps(&table, key, lists_get(&labels, key)),
         };
         tag_rows_values(&table, lists_get(&labels, key), p->unit, &block.values);
+        work_rows_fill(p->workspace->work, p->profile, block.values.at, block.values.len);
         /* Text follows pprof, which leaves out a key that no selected sample has. */
         if (block.values.len || (p->options->format != FORMAT_TEXT && block.untagged.weight))
             vec_push(blocks, block);
@@ -57,6 +59,28 @@ static struct str weight_cell(struct printer *p, int64_t weight)
                         print_percent(weight, p->total).text);
 }
 
+static void work_as_text(const struct printer *p, const struct tag_row *row)
+{
+    if (row->work <= 0)
+        return;
+    buf_printf(p->out, "  (%s%s per ", noise_is_high(row->samples) ? "~" : "",
+               describe_estimate(p->engine, (double)row->weight / row->work).text);
+    print_name(p, work_unit_singular(p->workspace->work));
+    buf_puts(p->out, row->outlier ? ", outlier)" : ")");
+}
+
+static void work_as_json(const struct tag_row *row, json_t *value)
+{
+    bool whole = row->work < 0x1p53 && row->work == (double)(int64_t)row->work;
+    json_object_set_new(value, "work",
+                        !row->has_work ? json_null()
+                        : whole        ? json_integer((json_int_t)row->work)
+                                       : json_real(row->work));
+    json_object_set_new(value, "per_work",
+                        row->work > 0 ? json_real((double)row->weight / row->work) : json_null());
+    json_object_set_new(value, "outlier", json_boolean(row->outlier));
+}
+
 static void key_as_text(struct printer *p, const struct key_block *block)
 {
     const size_t count = block->values.len;
@@ -67,8 +91,7 @@ static void key_as_text(struct printer *p, const struct key_block *block)
         int64_t weight = i < count ? block->values.at[i].weight : block->untagged.weight;
         cells[i] = weight_cell(p, weight);
         width = MAX(width, cells[i].len);
-        if (i < count && __builtin_add_overflow(tagged, weight, &tagged))
-            tagged = INT64_MAX;
+        saturating_add(&tagged, i < count ? weight : 0);
     }
     buf_putc(p->out, ' ');
     print_name(p, block->name);
@@ -80,6 +103,8 @@ static void key_as_text(struct printer *p, const struct key_block *block)
     for (size_t i = 0; i <= count; i++) {
         buf_printf(p->out, "\n%*s ", indent + (int)width, cells[i].ptr);
         print_name(p, i < count ? block->values.at[i].text : block->untagged.text);
+        if (i < count)
+            work_as_text(p, &block->values.at[i]);
     }
     buf_puts(p->out, "\n\n");
 }
@@ -97,6 +122,8 @@ static json_t *value_as_json(const struct printer *p, const struct tag_row *row)
         json_object_set_new(value, "low", json_integer(interval.low));
         json_object_set_new(value, "high", json_integer(interval.high));
     }
+    if (p->workspace->work)
+        work_as_json(row, value);
     if (!label->text) {
         json_object_set_new(value, "number", json_integer(label->number));
         json_object_set_new(value, "unit", json_text(profile_label_unit(p->profile, label)));
@@ -106,7 +133,6 @@ static json_t *value_as_json(const struct printer *p, const struct tag_row *row)
 
 static void tags_as_json(const struct printer *p, const key_blocks *blocks)
 {
-    json_t *report = json_start(p);
     json_t *keys = json_array();
     for (size_t i = 0; i < blocks->len; i++) {
         const struct key_block *block = &blocks->at[i];
@@ -117,14 +143,13 @@ static void tags_as_json(const struct printer *p, const key_blocks *blocks)
                                               "untagged", (json_int_t)block->untagged.weight,
                                               "overlapping", block->overlaps, "values", values));
     }
-    json_object_set_new(report, "keys", keys);
-    json_finish(p, report);
+    json_print(p, "keys", keys);
 }
 
 static void row_as_csv(const struct printer *p, const struct tag_row *row)
 {
     csv_text(p, row->filter.key);
-    csv_text(p, row->label == ID_NONE ? row->text : row->filter.value);
+    csv_text(p, tag_row_literal(row));
     csv_integer(p, row->weight);
     if (row->samples == SAMPLES_UNKNOWN) {
         buf_puts(p->out, ",,");
@@ -132,12 +157,18 @@ static void row_as_csv(const struct printer *p, const struct tag_row *row)
         csv_integer(p, row->samples);
         buf_puts(p->out, noise_is_high(row->samples) ? "true," : "false,");
     }
+    if (p->workspace->work && row->work > 0)
+        buf_printf(p->out, "%.15g,%.15g,%s,", row->work, (double)row->weight / row->work,
+                   row->outlier ? "true" : "false");
+    else if (p->workspace->work)
+        buf_puts(p->out, row->has_work ? "0,,," : ",,,");
     csv_end_row(p);
 }
 
 static void tags_as_csv(const struct printer *p, const key_blocks *blocks)
 {
-    buf_puts(p->out, "key,value,weight,samples,noisy\n");
+    buf_printf(p->out, "key,value,weight,samples,noisy%s\n",
+               p->workspace->work ? ",work,per_work,outlier" : "");
     for (size_t i = 0; i < blocks->len; i++) {
         for (size_t j = 0; j < blocks->at[i].values.len; j++)
             row_as_csv(p, &blocks->at[i].values.at[j]);
@@ -147,11 +178,19 @@ static void tags_as_csv(const struct printer *p, const key_blocks *blocks)
 
 bool print_tags(struct printer *p, struct error *err)
 {
-    (void)err;
+
     key_blocks blocks = {0};
-    collect_keys(p, &blocks);
+    struct tag_scope scope;
+    if (!print_tag_scope(p, &scope, err))
+        return false;
+    collect_keys(p, scope, &blocks);
     if (p->profile->keys.len == 0 && selection_sum(p->selection, MEASURE_SIZE))
         note_add(p->notes, "this profile has no labels: %s", explain_no_labels(p->profile));
+    if (p->options->format == FORMAT_TEXT && scope.node != ID_NONE) {
+        buf_printf(p->out, "The %s of ", scope.flat ? "flat" : "cum");
+        print_name(p, p->options->at);
+        buf_puts(p->out, "\n\n");
+    }
     for (size_t i = 0; p->options->format == FORMAT_TEXT && i < blocks.len; i++)
         key_as_text(p, &blocks.at[i]);
     if (p->options->format == FORMAT_JSON)

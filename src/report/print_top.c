@@ -1,6 +1,26 @@
 /* -top */
 #include "trimmed_graph.h"
 
+void print_top_figures(const struct printer *p, const struct top_row *row, int64_t running_sum)
+{
+    buf_printf(p->out, "%10s %s %s %10s %s", print_value(p, row->flat).text,
+               print_percent(row->flat, p->total).text, print_percent(running_sum, p->total).text,
+               print_value(p, row->cum).text, print_percent(row->cum, p->total).text);
+}
+
+json_t *json_top_row(const struct top_row *row)
+{
+    return json_pack("{so sI sI}", "name", json_text(row->name), "flat", (json_int_t)row->flat,
+                     "cum", (json_int_t)row->cum);
+}
+
+void csv_top_row(const struct printer *p, const struct top_row *row)
+{
+    csv_text(p, row->name);
+    csv_integer(p, row->flat);
+    csv_integer(p, row->cum);
+}
+
 static void top_as_text(struct printer *p, struct trimmed_graph *g)
 {
     trimmed_graph_mark_inlining(g, p);
@@ -10,9 +30,8 @@ static void top_as_text(struct printer *p, struct trimmed_graph *g)
     for (size_t i = 0; i < g->rows.len; i++) {
         const struct top_row *row = &g->rows.at[i];
         sum += row->flat;
-        buf_printf(p->out, "%10s %s %s %10s %s  ", print_value(p, row->flat).text,
-                   print_percent(row->flat, p->total).text, print_percent(sum, p->total).text,
-                   print_value(p, row->cum).text, print_percent(row->cum, p->total).text);
+        print_top_figures(p, row, sum);
+        buf_puts(p->out, "  ");
         print_name(p, row->name);
         buf_printf(p->out, "%s\n", inlining_suffix(row->inlining));
     }
@@ -20,24 +39,17 @@ static void top_as_text(struct printer *p, struct trimmed_graph *g)
 
 static void top_as_json(const struct printer *p, const top_rows *rows)
 {
-    json_t *report = json_start(p);
     json_t *list = json_array();
-    for (size_t i = 0; i < rows->len; i++) {
-        const struct top_row *row = &rows->at[i];
-        json_array_append_new(list, json_pack("{so sI sI}", "name", json_text(row->name), "flat",
-                                              (json_int_t)row->flat, "cum", (json_int_t)row->cum));
-    }
-    json_object_set_new(report, "rows", list);
-    json_finish(p, report);
+    for (size_t i = 0; i < rows->len; i++)
+        json_array_append_new(list, json_top_row(&rows->at[i]));
+    json_print(p, "rows", list);
 }
 
 static void top_as_csv(const struct printer *p, const top_rows *rows)
 {
     buf_puts(p->out, "name,flat,cum\n");
     for (size_t i = 0; i < rows->len; i++) {
-        csv_text(p, rows->at[i].name);
-        csv_integer(p, rows->at[i].flat);
-        csv_integer(p, rows->at[i].cum);
+        csv_top_row(p, &rows->at[i]);
         csv_end_row(p);
     }
 }

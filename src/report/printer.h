@@ -4,8 +4,10 @@
 
 #include <jansson.h>
 
+#include "proftop/engine/tags.h"
 #include "proftop/profile/units.h"
 #include "proftop/report/report.h"
+#include "proftop/report/top_rows.h"
 
 struct printer {
     const struct workspace *workspace;
@@ -22,6 +24,15 @@ struct printer {
 bool print_top(struct printer *p, struct error *err);
 bool print_tags(struct printer *p, struct error *err);
 bool print_list(struct printer *p, struct error *err);
+bool print_peek(struct printer *p, struct error *err);
+bool print_folded(struct printer *p, struct error *err);
+bool print_crosstab(struct printer *p, struct error *err);
+bool print_check(struct printer *p, struct error *err);
+
+/* The scope that -at asks for. */
+bool print_tag_scope(const struct printer *p, struct tag_scope *scope, struct error *err);
+/* Always false. */
+bool print_fail_no_match(const struct printer *p, struct error *err);
 
 /* Text in pprof's layout. */
 struct figure print_value(const struct printer *p, int64_t value);
@@ -32,14 +43,18 @@ void print_name(const struct printer *p, struct str name);
 /* From "File:" to the active filters. */
 void print_header(const struct printer *p);
 
-/* JSON. The object has the fields that all reports share; json_finish() prints and frees it. */
-json_t *json_start(const struct printer *p);
-void json_finish(const struct printer *p, json_t *report);
+/* JSON. This prints the fields that all reports share, and then `rows`, which it frees. */
+void json_print(const struct printer *p, const char *name, json_t *rows);
 json_t *json_text(struct str text);
 
 /* CSV. Each cell ends in a comma, which csv_end_row() turns into the end of the line. */
 void csv_text(const struct printer *p, struct str text);
 void csv_integer(const struct printer *p, int64_t value);
 void csv_end_row(const struct printer *p);
+
+/* A row of the top table in each form, without its name in text and its line end in CSV. */
+void print_top_figures(const struct printer *p, const struct top_row *row, int64_t running_sum);
+json_t *json_top_row(const struct top_row *row);
+void csv_top_row(const struct printer *p, const struct top_row *row);
 
 #endif

@@ -1,13 +1,15 @@
 #include "proftop/report/report.h"
 
+#include "proftop/engine/nodes.h"
 #include "proftop/report/explain.h"
 
 #include "printer.h"
 
 static bool (*const printers[])(struct printer *, struct error *) = {
-    [REPORT_TOP] = print_top,
-    [REPORT_TAGS] = print_tags,
-    [REPORT_LIST] = print_list,
+    [REPORT_TOP] = print_top,       [REPORT_TAGS] = print_tags,
+    [REPORT_LIST] = print_list,     [REPORT_PEEK] = print_peek,
+    [REPORT_FOLDED] = print_folded, [REPORT_CROSSTAB] = print_crosstab,
+    [REPORT_CHECK] = print_check,
 };
 
 struct settings settings_default(void)
@@ -41,9 +43,27 @@ bool report_run(const struct workspace *w, const struct settings *settings, stru
     };
     engine_filter_notes(w->engine, notes);
     explain_empty(w->engine, notes);
-    if (options->kind != REPORT_TAGS)
+    if (options->kind != REPORT_TAGS && options->kind < REPORT_CROSSTAB)
         explain_missing_symbols(w->engine, notes);
     bool ok = printers[options->kind](&p, err);
     arena_release(&p.arena);
     return ok;
+}
+
+bool print_tag_scope(const struct printer *p, struct tag_scope *scope, struct error *err)
+{
+    struct str name = p->options->at;
+    *scope = (struct tag_scope){name.len ? engine_find_node(p->engine, name) : ID_NONE,
+                                p->options->at_flat, false};
+    if (name.len == 0 || scope->node != ID_NONE)
+        return true;
+    error_set(err, "no row is named %.*s", STR_ARG(name));
+    error_hint(err, "give a whole name, as -top prints it");
+    return error_what(err, "bad -at");
+}
+
+bool print_fail_no_match(const struct printer *p, struct error *err)
+{
+    error_set(err, "no matches found for regexp: %.*s", STR_ARG(p->options->argument));
+    return error_hint(err, "it must match a function's name; -top shows them");
 }

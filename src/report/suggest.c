@@ -90,21 +90,15 @@ static void suggest_for_frames(const struct profile *p, const char *flag, struct
 
 static void suggest_key(const struct profile *p, struct str key, struct buf *notes)
 {
-    enum {
-        MOST_LISTED = 8
-    };
     struct nearest n = nearest_to(key);
     struct buf known = {0};
-    for (uint32_t i = 0; i < p->keys.len; i++) {
+    profile_describe_keys(p, &known);
+    for (uint32_t i = 0; i < p->keys.len; i++)
         consider(&n, profile_key_name(p, i), i);
-        if (i < MOST_LISTED)
-            buf_printf(&known, "%s%.*s", i ? ", " : "", STR_ARG(profile_key_name(p, i)));
-    }
     if (n.id != ID_NONE)
         note_add(notes, "did you mean the key %.*s?", STR_ARG(profile_key_name(p, n.id)));
     else if (p->keys.len)
-        note_add(notes, "the profile's keys are %s%s", buf_cstr(&known),
-                 p->keys.len > MOST_LISTED ? ", ..." : "");
+        note_add(notes, "the profile's keys are %s", buf_cstr(&known));
     buf_release(&known);
 }
 

@@ -85,6 +85,14 @@ static void name_range(const struct tag_table *t, const struct cutting *c, size_
         arena_printf(t->arena, "%" PRId64 ":%" PRId64, c->starts[i], c->starts[i + 1] - 1);
 }
 
+bool tag_key_has_ranges(const struct profile *p, struct ids labels)
+{
+    for (size_t i = 0; i < labels.len; i++)
+        if (p->labels.at[labels.at[i]].text)
+            return false;
+    return labels.len > MOST_RANGES && !p->keys.at[p->labels.at[labels.at[0]].key].mixed_units;
+}
+
 void tag_rows_ranges(const struct tag_table *t, struct ids labels, tag_rows *out)
 {
     const struct profile *p = t->profile;

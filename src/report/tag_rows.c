@@ -35,19 +35,12 @@ void tag_labels_by_key(const struct profile *p, struct lists *out)
     free(next);
 }
 
-/* Saturates: a sample with several values counts once for each. */
-static void accumulate(int64_t *sum, int64_t value)
-{
-    if (__builtin_add_overflow(*sum, value, sum) || *sum == INT64_MIN)
-        *sum = value < 0 ? -INT64_MAX : INT64_MAX;
-}
-
 void tag_row_add(struct tag_row *sum, const struct tag_row *row)
 {
-    accumulate(&sum->weight, row->weight);
-    accumulate(&sum->whole, row->whole);
-    accumulate(&sum->samples, row->samples);
-    accumulate(&sum->whole_samples, row->whole_samples);
+    saturating_add(&sum->weight, row->weight);
+    saturating_add(&sum->whole, row->whole);
+    saturating_add(&sum->samples, row->samples);
+    saturating_add(&sum->whole_samples, row->whole_samples);
     if (row->samples == SAMPLES_UNKNOWN)
         sum->samples = sum->whole_samples = SAMPLES_UNKNOWN;
 }
@@ -142,4 +135,9 @@ bool tag_key_overlaps(const struct tag_table *t, uint32_t key, struct ids labels
     for (size_t i = 0; i < labels.len && left >= 0; i++)
         left -= t->present->labels[labels.at[i]];
     return left < 0;
+}
+
+struct str tag_row_literal(const struct tag_row *row)
+{
+    return row->label == ID_NONE ? row->text : row->filter.value;
 }

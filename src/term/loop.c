@@ -45,6 +45,9 @@ static void serve_requests(struct loop *l)
     if (requests->repaint)
         clearok(curscr, TRUE);
     requests->repaint = false;
+    if (requests->clipboard.len)
+        tty_copy(&l->tty, buf_str(&requests->clipboard));
+    requests->clipboard.len = 0;
     if (requests->edit_path.len)
         edit(l, requests);
 }

@@ -180,7 +180,8 @@ void tty_set_mouse(bool on)
     mousemask(on ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
 }
 
-void tty_send(const struct tty *t, const char *sequence)
+/* For what curses has no call for. */
+static void tty_send(const struct tty *t, const char *sequence)
 {
     fputs(sequence, t->file);
     fflush(t->file);
@@ -195,4 +196,22 @@ void tty_set_typing(const struct tty *t, bool on)
     }
     if (capability("kmous")) /* the mark of a terminal modern enough to know it */
         tty_send(t, on ? "\033[?2004h" : "\033[?2004l");
+}
+
+void tty_copy(const struct tty *t, struct str text)
+{
+    static const char base64[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
+    struct buf sequence = {0};
+    buf_puts(&sequence, "\033]52;c;");
+    for (; text.len; text = str_tail(text, 3)) {
+        uint32_t bits = 0;
+        for (size_t i = 0; i < 3; i++)
+            bits = bits << 8 | (i < text.len ? (uint8_t)text.ptr[i] : 0U);
+        for (size_t i = 0; i < 4; i++)
+            buf_putc(&sequence, base64[i <= text.len ? bits >> (18 - 6 * i) & 63 : 64]);
+    }
+    buf_putc(&sequence, '\a');
+    tty_send(t, buf_cstr(&sequence));
+    buf_release(&sequence);
 }

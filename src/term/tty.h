@@ -19,7 +19,7 @@ void tty_close(struct tty *t);
 void tty_set_mouse(bool on);
 /* While text is being typed, Ctrl-C is a key, and a paste is marked so that it cannot run. */
 void tty_set_typing(const struct tty *t, bool on);
-/* For what curses has no call for. */
-void tty_send(const struct tty *t, const char *sequence);
+/* Offers text to the clipboard of whoever is at the terminal. No reply says if it got there. */
+void tty_copy(const struct tty *t, struct str text);
 
 #endif

@@ -4,8 +4,7 @@
 #include "commands.h"
 #include "tags_state.h"
 
-/* The cursor's line; or NULL, after saying why there is none. */
-static const struct tags_line *current_line(struct ui *ui)
+const struct tags_line *tags_current_line(struct ui *ui)
 {
     tags_sync(ui);
     const struct tags_line *line = tags_cursor_line(ui);
@@ -21,7 +20,7 @@ static const struct tags_line *current_line(struct ui *ui)
 
 static const struct filter *current_value(struct ui *ui)
 {
-    const struct tags_line *line = current_line(ui);
+    const struct tags_line *line = tags_current_line(ui);
     if (line && line->kind != LINE_VALUE)
         ui_say(ui, MESSAGE_INFO, "move to a value first");
     return line && line->kind == LINE_VALUE ? &line->row.filter : NULL;
@@ -39,7 +38,7 @@ static void keep_only(struct ui *ui, uint32_t key, const struct filter *filter)
 
 void tags_keep(struct ui *ui)
 {
-    const struct tags_line *line = current_line(ui);
+    const struct tags_line *line = tags_current_line(ui);
     if (!line)
         return;
     if (line->kind == LINE_VALUE)
@@ -87,7 +86,7 @@ void act_toggle_tag(struct ui *ui, int argument)
  * Between the last value and the first comes no filter at all. */
 void act_step_tag(struct ui *ui, int argument)
 {
-    const struct tags_line *line = current_line(ui);
+    const struct tags_line *line = tags_current_line(ui);
     if (!line)
         return;
     uint32_t key = line->key;
@@ -114,7 +113,7 @@ void act_step_tag(struct ui *ui, int argument)
 void act_next_key(struct ui *ui, int argument)
 {
     (void)argument;
-    const struct tags_line *line = current_line(ui);
+    const struct tags_line *line = tags_current_line(ui);
     if (!line)
         return;
     struct tags_state *t = ui->tags;
@@ -147,7 +146,7 @@ void act_tags_flat(struct ui *ui, int argument)
 void act_root_at_key(struct ui *ui, int argument)
 {
     (void)argument;
-    const struct tags_line *line = current_line(ui);
+    const struct tags_line *line = tags_current_line(ui);
     if (!line)
         return;
     struct view view = ui->view;
@@ -157,4 +156,34 @@ void act_root_at_key(struct ui *ui, int argument)
     view.zoom_depth = 0;
     view.shape.inverted = false;
     ui_change(ui, &view);
+}
+
+void act_per_work(struct ui *ui, int argument)
+{
+    (void)argument;
+    if (!ui->workspace->work) {
+        ui_say(ui, MESSAGE_INFO,
+               "there are no work counts; start with -work=FILE, a table such as tenant,jobs");
+        return;
+    }
+    tags_state(ui)->per_work ^= true;
+    ui->tags->version = 0;
+    if (ui->active == PANE_CALLERS)
+        ui_activate(ui, PANE_TAGS);
+    ui->side_pane = PANE_TAGS;
+}
+
+void tags_add_keys(struct ui *ui, struct buf *keys)
+{
+    const struct tags_state *t = tags_state(ui);
+    buf_printf(keys, "%s%s%s", t->flat ? "f" : "", t->whole_selection ? "F" : "",
+               t->per_work ? "w" : "");
+}
+
+void tags_describe_scope(struct ui *ui, struct tag_scope scope, struct report_options *report)
+{
+    report->at = scope.node == ID_NONE
+                     ? STR("")
+                     : arena_str(&ui->scratch, engine_nodes(ui->engine)[scope.node].name);
+    report->at_flat = scope.flat;
 }

@@ -43,8 +43,8 @@ void act_cancel(struct ui *ui, int argument)
     (void)argument;
     if (ui->search.regex && ui->search.pane == ui_active(ui))
         search_clear(ui);
-    else if (ui->page_open)
-        ui->page_open = false;
+    else if (ui->overlay)
+        ui->overlay = PANE_TOP;
     else
         ui->maximised = false;
 }
@@ -52,8 +52,8 @@ void act_cancel(struct ui *ui, int argument)
 void act_quit(struct ui *ui, int argument)
 {
     (void)argument;
-    ui->requests.quit = !ui->page_open;
-    ui->page_open = false;
+    ui->requests.quit = !ui->overlay;
+    ui->overlay = PANE_TOP;
 }
 
 void act_mouse(struct ui *ui, int argument)

@@ -74,7 +74,7 @@ struct rect ui_pane_rect(const struct ui *ui, enum pane_id pane)
 {
     struct rect rects[PANE_COUNT] = {{0}};
     struct rect body = {0, HEADER_ROWS, ui->width, ui->height - HEADER_ROWS - FOOTER_ROWS};
-    if (ui->page_open || ui->maximised || body.width < SEVERAL_PANES_WIDTH ||
+    if (ui->overlay || ui->maximised || body.width < SEVERAL_PANES_WIDTH ||
         body.height < SEVERAL_PANES_HEIGHT)
         rects[ui_active(ui)] = body;
     else if (body.width < WIDE)

@@ -3,18 +3,23 @@
 #include "page.h"
 #include "state.h"
 
-static bool deliver(struct ui *ui, const struct report_options *options, struct str title,
-                    struct str text, struct error *err)
+bool ui_save(struct ui *ui, struct str path, struct str bytes)
 {
-    if (options->output.len == 0 || str_is(options->output, "-")) {
-        page_show_text(ui, title, text);
-        return true;
-    }
-    const char *path = arena_str(&ui->scratch, options->output).ptr;
-    if (!ui->host->write_file(ui->workspace, path, text, err))
+    const char *name = arena_str(&ui->scratch, path).ptr;
+    struct error err;
+    if (ui->host->file_exists(name) && !str_equal(path, buf_str(&ui->to_replace))) {
+        ui->to_replace.len = 0;
+        buf_add(&ui->to_replace, path);
+        ui_say(ui, MESSAGE_WARNING, "%s exists; Enter again replaces it", name);
         return false;
-    ui_say(ui, MESSAGE_INFO, "wrote %s", path);
-    return true;
+    }
+    ui->to_replace.len = 0;
+    bool ok = ui->host->write_file(ui->workspace, name, bytes, &err);
+    if (ok)
+        ui_say(ui, MESSAGE_INFO, "wrote %s", name);
+    else
+        ui_say_error(ui, &err);
+    return ok;
 }
 
 bool ui_run_report(struct ui *ui, const struct settings *settings, struct str title)
@@ -26,11 +31,15 @@ bool ui_run_report(struct ui *ui, const struct settings *settings, struct str ti
     bool ok = report_run(ui->workspace, settings, &text, &notes, &err);
     /* The report's filters were for it alone. */
     (void)ui_show(ui, &ui->view, &ignored);
-    ok = ok && deliver(ui, &settings->report, title, buf_str(&text), &err);
+    struct str output = settings->report.output;
+    if (!ok)
+        ui_say_error(ui, &err);
+    else if (output.len && !str_is(output, "-"))
+        ok = ui_save(ui, output, buf_str(&text));
+    else
+        page_show_text(ui, title, buf_str(&text));
     if (ok)
         ui_notify(ui, buf_str(&notes));
-    else
-        ui_say_error(ui, &err);
     buf_release(&text);
     buf_release(&notes);
     return ok;
@@ -41,21 +50,28 @@ static void apply_settings(struct ui *ui, const struct settings *settings)
     bool filters_changed =
         query_changes(&ui->view.query, &settings->query) &
         (CHANGED_FRAME_FILTERS | CHANGED_LABEL_FILTERS | CHANGED_CUTS | CHANGED_LABEL_FRAMES);
-    if (!ui_change_query(ui, &settings->query))
+    struct view view = ui->view;
+    view.query = settings->query;
+    view.shape = settings->report.shape;
+    if (!ui_change(ui, &view))
         return;
+    uint32_t node =
+        settings->report.at.len ? engine_find_node(ui->engine, settings->report.at) : ID_NONE;
+    if (node != ID_NONE)
+        ui_set_current(ui, node);
     if (settings->report.sort_given)
         top_sort_by_cum(ui, settings->report.by_cum);
     ui->report = settings->report;
-    ui->page_open = false;
+    ui->overlay = PANE_TOP;
     if (filters_changed)
         ui_say_filter_notes(ui);
 }
 
 static bool run_command(struct ui *ui, struct str line)
 {
-    struct settings settings = {ui->view.query, ui->report};
+    struct settings settings = ui_settings(ui);
     struct error err;
-    settings.report.sort_given = false;
+
     line = str_trim(line);
     if (str_is(line, "q") || str_is(line, "quit") || str_is(line, "exit"))
         ui->requests.quit = true;
@@ -67,7 +83,7 @@ static bool run_command(struct ui *ui, struct str line)
         ui_run_report(ui, &settings, line);
     else
         apply_settings(ui, &settings);
-    return true;
+    return ui->to_replace.len == 0;
 }
 
 static void complete_command(struct ui *ui, struct str text, struct arena *arena, str_vec *out)

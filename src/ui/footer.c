@@ -25,7 +25,8 @@ static void collect_hints(struct ui *ui, hint_vec *hints)
                                                 : a->hint;
         bool useless =
             (a->run == act_undo && ui->undo.len == 0) ||
-            (a->run == act_step_tag && ui->side_pane != PANE_TAGS) ||
+            ((a->run == act_step_tag || a->run == act_grid) && ui->side_pane != PANE_TAGS) ||
+            (a->run == act_per_work && !ui->workspace->work) ||
             (a->run == act_pane && ui_pane_rect(ui, (enum pane_id)a->argument).width > 0);
         if (!(a->hinted_in & 1U << ui_active(ui)) || !text || useless)
             continue;

@@ -74,7 +74,12 @@ static void draw_profile_line(struct ui *ui, struct area line)
          ROLE_STRONG, 0},
         {core_usage(ui), ROLE_TEXT, 3},
     };
-    draw_pieces(ui, line, pieces, COUNT_OF(pieces));
+    struct str checks = checks_count(ui) && line.rect.width >= 50
+                            ? show_text(ui, " ! %s", show_count(ui, checks_count(ui), "check").ptr)
+                            : none;
+    area_text_right(line, line.rect.width, 0, checks, ROLE_WARNING);
+    draw_pieces(ui, area_row(line, 0, 0, line.rect.width - (int)checks.len), pieces,
+                COUNT_OF(pieces));
 }
 
 static struct str filter_in_words(struct ui *ui, const struct filter *f, bool brief)
@@ -94,6 +99,8 @@ static void list_filters(struct ui *ui, bool brief, str_vec *out)
     for (enum pattern i = 0; i < PATTERN_COUNT; i++)
         if (q->patterns[i].len)
             vec_push(out, show_text(ui, "%s=%.*s", pattern_name(i), STR_ARG(q->patterns[i])));
+    if (q->only_truncated)
+        vec_push(out, STR("truncated stacks"));
     if (q->hide_runtime)
         vec_push(out, STR("runtime hidden"));
     if (q->tagroot.len)

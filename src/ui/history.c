@@ -9,6 +9,15 @@ struct view ui_snapshot(struct ui *ui)
     return view;
 }
 
+struct settings ui_settings(const struct ui *ui)
+{
+    struct settings settings = {ui->view.query, ui->report};
+    settings.report.shape = ui->view.shape;
+    settings.report.at = STR("");
+    settings.report.sort_given = false;
+    return settings;
+}
+
 bool ui_show(struct ui *ui, const struct view *view, struct error *err)
 {
     if (!engine_set_query(ui->engine, &view->query, err))

@@ -41,16 +41,16 @@ static void open_page(struct ui *ui, struct str title)
     release(ui);
     ui->page = mem_alloc(1, sizeof *ui->page);
     ui->page->title = arena_str(&ui->page->arena, title);
-    ui->page_open = true;
+    ui->overlay = PANE_PAGE;
 }
 
 bool page_toggle(struct ui *ui, struct str title)
 {
-    if (ui->page_open && str_equal(ui->page->title, title))
-        ui->page_open = false;
+    if (ui->overlay == PANE_PAGE && str_equal(ui->page->title, title))
+        ui->overlay = PANE_TOP;
     else
         open_page(ui, title);
-    return ui->page_open;
+    return ui->overlay == PANE_PAGE;
 }
 
 static void add(struct ui *ui, struct paragraph paragraph)
@@ -113,6 +113,16 @@ static struct str row_text(struct ui *ui, int row)
     const struct page_line *line = &ui->page->lines.at[row];
     return line->term.len ? show_text(ui, "%.*s %.*s", STR_ARG(line->term), STR_ARG(line->text))
                           : line->text;
+}
+
+struct str page_text(struct ui *ui)
+{
+    struct buf text = {0};
+    for (int i = 0; i < ui->page->list.count; i++) {
+        text_escape(&text, row_text(ui, i));
+        buf_putc(&text, '\n');
+    }
+    return arena_take(&ui->scratch, &text);
 }
 
 static int last_top(const struct ui *ui)

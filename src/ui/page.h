@@ -11,5 +11,7 @@ void page_heading(struct ui *ui, const char *text);
 void page_entry(struct ui *ui, struct str term, struct str text);
 /* Opens a page of lines that do not wrap. */
 void page_show_text(struct ui *ui, struct str title, struct str text);
+/* The open page as plain text. */
+struct str page_text(struct ui *ui);
 
 #endif

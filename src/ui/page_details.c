@@ -29,6 +29,8 @@ static void add_columns(struct ui *ui)
          "In Tags, share is a value's part of the current function. all and all% are its part of "
          "the whole selection. "
          "A key's rows ignore that key's own filter, so the other values stay in view."},
+        {"/job", "With -work: the weight divided by the work done for that value. A ? means that "
+                 "it has no count."},
         {"(untagged)",
          "Samples without the key. While there are any, each value's figure is a lower bound."},
         {"~", "A profile is a sample, so every figure is an estimate, and not billing data. ~ "

@@ -2,6 +2,7 @@
 #ifndef PROFTOP_UI_PANE_H
 #define PROFTOP_UI_PANE_H
 
+#include "proftop/report/report.h"
 #include "proftop/ui/actions.h"
 #include "proftop/ui/canvas.h"
 
@@ -39,6 +40,8 @@ struct pane {
     void (*draw)(struct ui *ui, struct area a);
     /* A line about what is under the cursor, for after it has moved. May be empty. */
     struct str (*describe)(struct ui *ui);
+    /* Adjusts the report that exports the pane. */
+    void (*describe_report)(struct ui *ui, struct report_options *report);
     void (*keep)(struct ui *ui);
     void (*drop)(struct ui *ui);
 
@@ -53,7 +56,8 @@ struct pane {
     void (*moved)(struct ui *ui);
 };
 
-extern const struct pane top_pane, tags_pane, source_pane, flame_pane, callers_pane, page_pane;
+extern const struct pane top_pane, tags_pane, source_pane, flame_pane, callers_pane, page_pane,
+    grid_pane, checks_pane;
 
 /* These act on the active pane. */
 void list_move(struct ui *ui, enum motion motion);

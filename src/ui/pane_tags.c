@@ -1,6 +1,9 @@
 /* Tags: how the current function, and the whole selection, divide among each key's values. */
+#include <math.h>
+
 #include "proftop/report/describe.h"
 #include "proftop/report/explain.h"
+#include "proftop/report/work_rows.h"
 
 #include "table.h"
 #include "tags_state.h"
@@ -12,6 +15,9 @@ enum tags_column {
     COLUMN_WHOLE_SHARE,
     COLUMN_SAMPLES,
     COLUMN_INTERVAL,
+    COLUMN_COST,
+    COLUMN_WHOLE_COST,
+    COLUMN_WORK,
 };
 
 enum {
@@ -32,6 +38,25 @@ static struct str interval_text(struct ui *ui, const struct tag_row *row)
 static struct str share_of_key(struct ui *ui, int64_t weight, int64_t total)
 {
     return ui->percent_of_total ? show_percent(ui, weight) : show_share(ui, weight, total);
+}
+
+/* A value without a count shows a question mark: it is never guessed. */
+static struct table_cell cost_cell(struct ui *ui, const struct tags_line *line, bool whole)
+{
+    const struct tag_row *row = &line->row;
+    bool noisy = noise_is_high(whole ? row->whole_samples : row->samples);
+    bool outlier = whole ? row->whole_outlier : row->outlier;
+    if (row->work <= 0)
+        return (struct table_cell){
+            line->has_work && line->kind == LINE_VALUE && row->label != ID_NONE ? STR("? ")
+                                                                                : STR(""),
+            ROLE_DIM};
+    struct str cost = show_estimate(ui, (double)(whole ? row->whole : row->weight) / row->work);
+    return (struct table_cell){show_text(ui, "%s%s%s", noisy ? "~" : "", cost.ptr,
+                                         outlier ? show_symbol(ui, SYMBOL_ASCENDING) : " "),
+                               outlier ? ROLE_HOT
+                               : noisy ? ROLE_DIM
+                                       : ROLE_TEXT};
 }
 
 static struct table_cell cell(struct ui *ui, int index, int column)
@@ -58,6 +83,14 @@ static struct table_cell cell(struct ui *ui, int index, int column)
     case COLUMN_SAMPLES:
         return (struct table_cell){show_text(ui, "%s", describe_count(row->samples).text),
                                    ROLE_DIM};
+    case COLUMN_COST:
+    case COLUMN_WHOLE_COST:
+        return cost_cell(ui, line, column == COLUMN_WHOLE_COST);
+    case COLUMN_WORK:
+        return (struct table_cell){
+            row->has_work ? show_text(ui, "%s", describe_count(llround(fmin(row->work, 1e18))).text)
+                          : STR(""),
+            ROLE_DIM};
     case COLUMN_INTERVAL:
         break;
     }
@@ -130,18 +163,40 @@ static int widest_name(struct ui *ui, int first, int end)
 static void choose_columns(struct ui *ui, struct table *table)
 {
     const struct tags_state *t = ui->tags;
+    const struct work *work = ui->workspace->work;
     bool following = t->scope.node != ID_NONE;
-    table_add(table, COLUMN_WEIGHT, following ? (t->flat ? STR("flat") : STR("cum")) : STR("all"),
-              6, 0);
+    struct str scope = following ? (t->flat ? STR("flat") : STR("cum")) : STR("all");
+    struct str unit = work ? work_unit_singular(work) : STR("");
+    if (t->per_work) {
+        table_add(table, COLUMN_WHOLE, STR("all"), 6, 3);
+        table_add(table, COLUMN_WORK, show_head(ui, work->unit, 10), 0, 4);
+        table_add(table, COLUMN_WHOLE_COST, show_text(ui, "all/%.*s ", STR_ARG(unit)), 7, 0);
+        if (following)
+            table_add(table, COLUMN_COST, show_text(ui, "%s/%.*s ", scope.ptr, STR_ARG(unit)), 7,
+                      2);
+        return;
+    }
+    table_add(table, COLUMN_WEIGHT, scope, 6, 0);
     table_add(table, COLUMN_SHARE, STR("share"), 5, 1);
+    if (work)
+        table_add(table, COLUMN_COST, show_text(ui, "/%.*s ", STR_ARG(unit)), 7, 4);
     if (selection_counts_samples(engine_selection(ui->engine))) {
         table_add(table, COLUMN_SAMPLES, STR("samples"), 0, 6);
-        table_add(table, COLUMN_INTERVAL, STR("95% interval"), 18, 7);
+        table_add(table, COLUMN_INTERVAL, STR("95% interval"), 16, 7);
     }
     if (following) {
-        table_add(table, COLUMN_WHOLE, STR("all"), 7, 4);
+        table_add(table, COLUMN_WHOLE, STR("all"), 7, 5);
         table_add(table, COLUMN_WHOLE_SHARE, STR("all%"), 5, 3);
     }
+}
+
+static double bar_share(const struct tags_state *t, const struct tags_line *line)
+{
+    if (t->per_work)
+        return line->row.work > 0 && line->costliest > 0
+                   ? (double)line->row.whole / line->row.work / line->costliest
+                   : 0;
+    return line->total ? (double)line->row.weight / (double)line->total : 0;
 }
 
 static void draw(struct ui *ui, struct area a)
@@ -164,16 +219,20 @@ static void draw(struct ui *ui, struct area a)
     int last = MIN(end + 40, t->list.count);
     int name_width = widest_name(ui, first, last);
     int room = a.rect.width - 2;
-    int least_bar = room >= 36 ? BAR_MIN_WIDTH : 0;
+    int least_bar = room >= (ui->workspace->work ? 46 : 36) ? BAR_MIN_WIDTH : 0;
     int figures = table_fit(&table, first, last,
                             room - MIN(name_width, MAX(NAME_MIN_WIDTH, room / 4)) - least_bar);
     name_width = MIN(name_width, room - figures - least_bar);
     int bar_width = MIN(room - figures - name_width, BAR_MAX_WIDTH) - 1;
-    int bar_at = bar_width >= 2 ? table_open_gap(&table, COLUMN_SHARE, bar_width + 1) : -1;
+    int bar_at =
+        bar_width >= 2
+            ? table_open_gap(&table, t->per_work ? COLUMN_WHOLE_COST : COLUMN_SHARE, bar_width + 1)
+            : -1;
     for (int i = t->list.top; i < end; i++) {
         const struct tags_line *line = &t->lines.at[i];
         struct area row = area_row(a, 0, list_y(&t->list, i), a.rect.width);
-        if (line->kind == LINE_KEY && t->extents[line->key] != EXTENT_COLLAPSED)
+        if (line->kind == LINE_KEY && t->extents[line->key] != EXTENT_COLLAPSED &&
+            (line->has_work || !t->per_work))
             table_draw_titles(&table, row, 2 + name_width, 0);
         if (line->kind == LINE_KEY) {
             draw_key(ui, row, line, name_width);
@@ -182,8 +241,7 @@ static void draw(struct ui *ui, struct area a)
         draw_value(ui, row, line, name_width);
         table_draw_row(&table, row, 2 + name_width, 0, i);
         if (bar_at >= 0)
-            show_bar(area_row(row, 3 + name_width + bar_at, 0, bar_width), line->row.weight,
-                     line->total);
+            show_bar(area_row(row, 3 + name_width + bar_at, 0, bar_width), bar_share(t, line));
     }
     if (ui_active(ui) == PANE_TAGS || t->placed)
         list_draw_cursor(ui, PANE_TAGS, &t->list, a);
@@ -222,6 +280,8 @@ static struct str describe(struct ui *ui)
                    ? STR("some samples have several values, so the rows add up to more than 100%")
                    : STR("");
     const struct tag_row *row = &line->row;
+    if (row->filter.kind == FILTER_UNTAGGED && row->whole)
+        return STR("the other rows are lower bounds while this is here; ! explains it");
     if (row->samples <= 0)
         return row->text;
     return show_text(ui, "%.*s: %s, 95%% interval %s%s", STR_ARG(row->text),
@@ -241,6 +301,11 @@ static void move(struct ui *ui, enum motion motion)
         tags_set_extent(ui, line->key, extent == EXTENT_COLLAPSED ? EXTENT_BRIEF : EXTENT_FULL);
     else
         list_move(ui, motion);
+}
+
+static void describe_report(struct ui *ui, struct report_options *report)
+{
+    tags_describe_scope(ui, ui->tags->scope, report);
 }
 
 static struct list *list(struct ui *ui)
@@ -263,6 +328,7 @@ const struct pane tags_pane = {
     .title = title,
     .draw = draw,
     .describe = describe,
+    .describe_report = describe_report,
     .keep = tags_keep,
     .drop = tags_drop,
     .move = move,

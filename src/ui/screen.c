@@ -13,14 +13,14 @@ static void draw_title(struct ui *ui, enum pane_id id, struct area line)
     area_fill(line, show_symbol(ui, active ? SYMBOL_HEAVY_RULE : SYMBOL_RULE),
               active ? ROLE_ACTIVE : ROLE_BORDER);
     int x = 1;
-    if (id != PANE_PAGE)
+    if (id < PANE_PAGE)
         x = area_text(line, x, 0, show_text(ui, " %d %s", (int)id + 1, pane->name),
                       active ? ROLE_ACTIVE : ROLE_STRONG);
     int room = line.rect.width - x - 3;
     struct str title = show_head(ui, pane->title(ui, room), room);
     if (title.len) {
         x = area_puts(line, x, 0, " ", ROLE_TEXT);
-        x = area_text(line, x, 0, title, id == PANE_PAGE ? ROLE_ACTIVE : ROLE_DIM);
+        x = area_text(line, x, 0, title, id >= PANE_PAGE ? ROLE_ACTIVE : ROLE_DIM);
     }
     area_puts(line, x, 0, " ", ROLE_TEXT);
 }

@@ -216,12 +216,11 @@ struct str show_node(struct ui *ui, uint32_t id, int width, enum name_style styl
     return concat(ui, concat(ui, address, function), place);
 }
 
-void show_bar(struct area a, int64_t part, int64_t whole)
+void show_bar(struct area a, double share)
 {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
     bool ascii = a.canvas->charset == CHARSET_ASCII;
-    double share = whole ? fmin(fabs((double)part / (double)whole), 1) : 0;
-    int length = (int)lround(share * a.rect.width * 8) + (ascii ? 4 : 0);
+    int length = (int)lround(fmin(fabs(share), 1) * a.rect.width * 8) + (ascii ? 4 : 0);
     area_fill(area_row(a, 0, 0, length / 8), ascii ? "#" : "█", ROLE_BAR);
     if (!ascii)
         area_puts(a, length / 8, 0, eighths[length % 8], ROLE_BAR);

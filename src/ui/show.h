@@ -51,8 +51,8 @@ enum name_style {
  * then its start. */
 struct str show_node(struct ui *ui, uint32_t id, int width, enum name_style style);
 
-/* Fills the one-row area in proportion to `part` of `whole`. */
-void show_bar(struct area a, int64_t part, int64_t whole);
+/* Fills this share of the one-row area. */
+void show_bar(struct area a, double share);
 /* Draws lines of text, wrapped, from the top of the area. Returns the rows that they need. */
 int show_paragraphs(struct area a, struct str text, enum role role);
 

@@ -53,7 +53,8 @@ struct ui {
     enum pane_id active;
     enum pane_id roomy;     /* borrows room from the others; a click leaves it, so nothing moves */
     enum pane_id side_pane; /* Tags or Callers, where there is room for only one */
-    bool maximised, page_open;
+    enum pane_id overlay;   /* what covers the panes; PANE_TOP, which is 0, for nothing */
+    bool maximised;
     bool percent_of_total, short_names;
     bool describing; /* the last line tells of the cursor's row, not of the keys */
 
@@ -66,7 +67,8 @@ struct ui {
     struct prompt prompt;
     struct buf message;
     enum message_kind message_kind;
-    struct buf emptiness; /* why the selection is empty */
+    struct buf to_replace; /* the file that the user has been asked about */
+    struct buf emptiness;  /* why the selection is empty */
     uint64_t emptiness_version;
     struct ui_requests requests;
 
@@ -77,6 +79,8 @@ struct ui {
     struct flame_state *flame;
     struct callers_state *callers;
     struct page_state *page;
+    struct grid_state *grid;
+    struct checks_state *checks;
 };
 
 /* ui.c */
@@ -93,10 +97,21 @@ void ui_say_filter_notes(struct ui *ui);
 struct str ui_emptiness(struct ui *ui);
 
 /* command_prompt.c */
-/* Shows a report on a page, or writes it to its file. The view stays as it is. */
+/* Writes a file. One that exists is replaced only when this is called for it twice running. */
+bool ui_save(struct ui *ui, struct str path, struct str bytes);
+/* Shows a report on a page, or saves it to its file. The view stays as it is. */
 bool ui_run_report(struct ui *ui, const struct settings *settings, struct str title);
 
+/* pane_checks.c */
+int checks_count(struct ui *ui);
+
+/* act_tags.c */
+/* Adds the keys that would put Tags in its present mode. */
+void tags_add_keys(struct ui *ui, struct buf *keys);
+
 /* history.c */
+/* The view and the options, as flags would set them. */
+struct settings ui_settings(const struct ui *ui);
 /* The present view, complete enough to come back to. */
 struct view ui_snapshot(struct ui *ui);
 /* Shows a view without touching the undo history. On failure nothing changes. */

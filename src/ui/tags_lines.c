@@ -1,5 +1,6 @@
 /* Tags: which lines there are, and which one the cursor is on. */
 #include "proftop/profile/labels.h"
+#include "proftop/report/work_rows.h"
 
 #include "tags_state.h"
 
@@ -10,7 +11,7 @@ enum {
 
 struct key_rank {
     uint32_t key, values;
-    bool sparse, unused;
+    bool counted, sparse, unused;
     struct str name;
 };
 
@@ -21,6 +22,8 @@ static int most_telling_first(const void *left, const void *right)
     const struct key_rank *b = right;
     if (a->sparse != b->sparse)
         return COMPARE(a->sparse, b->sparse);
+    if (a->counted != b->counted)
+        return COMPARE(b->counted, a->counted);
     if (a->unused != b->unused)
         return COMPARE(a->unused, b->unused);
     return a->values != b->values ? COMPARE(b->values, a->values) : str_compare(a->name, b->name);
@@ -41,7 +44,8 @@ struct tags_state *tags_state(struct ui *ui)
     VEC(struct key_rank) ranks = {0};
     for (uint32_t key = 0; key < p->keys.len; key++) {
         t->extents[key] = t->sparse[key] ? EXTENT_COLLAPSED : EXTENT_BRIEF;
-        vec_push(&ranks, (struct key_rank){key, p->keys.at[key].value_count, t->sparse[key],
+        vec_push(&ranks, (struct key_rank){key, p->keys.at[key].value_count,
+                                           work_covers(ui->workspace->work, key), t->sparse[key],
                                            sums->totals[key] - sums->untagged[key] <=
                                                sums->totals[key] / 20,
                                            profile_key_name(p, key)});
@@ -75,12 +79,8 @@ static bool searching(const struct ui *ui)
 
 static bool shows_ranges(const struct ui *ui, uint32_t key)
 {
-    struct ids labels = lists_get(&ui->tags->labels_by_key, key);
-    for (size_t i = 0; i < labels.len; i++)
-        if (engine_profile(ui->engine)->labels.at[labels.at[i]].text)
-            return false;
-    return labels.len > ALL_SHOWN_UP_TO && !engine_profile(ui->engine)->keys.at[key].mixed_units &&
-           ui->tags->extents[key] != EXTENT_FULL;
+    return ui->tags->extents[key] != EXTENT_FULL && !work_covers(ui->workspace->work, key) &&
+           tag_key_has_ranges(engine_profile(ui->engine), lists_get(&ui->tags->labels_by_key, key));
 }
 
 void tags_key_rows(struct ui *ui, const struct tag_table *table, uint32_t key, tag_rows *out)
@@ -90,6 +90,11 @@ void tags_key_rows(struct ui *ui, const struct tag_table *table, uint32_t key, t
         tag_rows_ranges(table, labels, out);
     else
         tag_rows_values(table, labels, STR("auto"), out);
+    if (!work_covers(ui->workspace->work, key))
+        return;
+    work_rows_fill(ui->workspace->work, table->profile, out->at, out->len);
+    if (ui->tags->per_work)
+        work_rows_sort(out->at, out->len);
 }
 
 /* A value that is filtered on, searched for or under the cursor is never left out. */
@@ -99,7 +104,8 @@ static bool must_show(struct ui *ui, uint32_t key, const struct tag_row *row)
     struct filter skip = row->filter;
     skip.skip = true;
     return query_has_filter(&ui->view.query, &row->filter) ||
-           query_has_filter(&ui->view.query, &skip) || search_matches(ui, PANE_TAGS, row->text) ||
+           query_has_filter(&ui->view.query, &skip) || row->whole_outlier ||
+           search_matches(ui, PANE_TAGS, row->text) ||
            (t->placed && t->cursor_key == key &&
             str_equal(buf_str(&t->cursor_value), row->filter.value));
 }
@@ -115,6 +121,9 @@ static void add_values(struct ui *ui, const struct tag_table *table, struct tags
     struct tags_line more = {LINE_MORE, line.key, .total = line.total,
                              .whole_total = line.whole_total};
     line.kind = LINE_VALUE;
+    for (size_t i = 0; i < rows.len; i++)
+        if (rows.at[i].work > 0)
+            line.costliest = MAX(line.costliest, (double)rows.at[i].whole / rows.at[i].work);
     for (size_t i = 0; i < rows.len; i++) {
         line.row = rows.at[i];
         if (i < shown || must_show(ui, line.key, &line.row)) {
@@ -152,6 +161,7 @@ static void make_lines(struct ui *ui, struct tags_state *t)
             .key = key,
             .row.text = profile_key_name(p, key),
             .count = p->keys.at[key].value_count,
+            .has_work = work_covers(ui->workspace->work, key),
             .total = table.sizes->totals[key],
             .whole_total = table.present->totals[key],
         };

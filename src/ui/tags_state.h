@@ -24,7 +24,8 @@ struct tags_line {
     uint32_t key;
     struct tag_row row; /* for a key: its name and totals */
     size_t count;       /* of a key's values, or of those left out */
-    bool overlaps;
+    bool overlaps, has_work;
+    double costliest;           /* of the key, per unit of work */
     int64_t total, whole_total; /* what the key's shares are of */
 };
 
@@ -32,7 +33,7 @@ struct tags_state {
     struct list list;
     VEC(struct tags_line) lines;
     struct arena arena;
-    bool whole_selection, flat; /* F and f */
+    bool whole_selection, flat, per_work; /* F, f and w */
     struct tag_scope scope;
 
     /* Fixed for the profile. */
@@ -61,10 +62,15 @@ void tags_moved(struct ui *ui);
 /* Puts the cursor on the line of this filter at the next sync. */
 void tags_aim(struct ui *ui, uint32_t key, const struct filter *filter);
 void tags_set_extent(struct ui *ui, uint32_t key, enum key_extent extent);
-/* Appends the rows of a key as ranges or as values, whichever the pane shows. */
+/* Fills `out`, which is empty, with the rows of a key as ranges or as values, whichever the pane
+ * shows. */
 void tags_key_rows(struct ui *ui, const struct tag_table *table, uint32_t key, tag_rows *out);
 
 void tags_keep(struct ui *ui);
 void tags_drop(struct ui *ui);
+/* The cursor's line; or NULL, after saying why there is none. */
+const struct tags_line *tags_current_line(struct ui *ui);
+/* Makes a report divide what the scope does. */
+void tags_describe_scope(struct ui *ui, struct tag_scope scope, struct report_options *report);
 
 #endif

@@ -2,11 +2,13 @@
 
 #include "proftop/profile/labels.h"
 #include "proftop/report/explain.h"
+#include "proftop/ui/keys.h"
 
 #include "state.h"
 
 const struct pane *const panes[PANE_COUNT] = {&top_pane,   &tags_pane,    &source_pane,
-                                              &flame_pane, &callers_pane, &page_pane};
+                                              &flame_pane, &callers_pane, &page_pane,
+                                              &grid_pane,  &checks_pane};
 
 struct ui *ui_new(const struct workspace *w, const struct ui_host *host,
                   const struct settings *settings, struct error *err)
@@ -17,7 +19,8 @@ struct ui *ui_new(const struct workspace *w, const struct ui_host *host,
                       .engine = w->engine,
                       .report = settings->report,
                       .requests.mouse = true};
-    struct view view = {.query = settings->query};
+    struct view view = {.query = settings->query, .shape = settings->report.shape};
+    buf_add(&ui->current.name, settings->report.at);
     view.query.name_untagged = true;
     if (!ui_show(ui, &view, err)) {
         ui_free(ui);
@@ -45,6 +48,8 @@ void ui_free(struct ui *ui)
     buf_release(&ui->current.function);
     buf_release(&ui->message);
     buf_release(&ui->emptiness);
+    buf_release(&ui->to_replace);
+    buf_release(&ui->requests.clipboard);
     buf_release(&ui->requests.edit_path);
     arena_release(&ui->lasting);
     arena_release(&ui->scratch);
@@ -75,7 +80,7 @@ bool ui_is_prompting(const struct ui *ui)
 
 enum pane_id ui_active(const struct ui *ui)
 {
-    return ui->page_open ? PANE_PAGE : ui->active;
+    return ui->overlay ? ui->overlay : ui->active;
 }
 
 const struct pane *ui_pane(const struct ui *ui)
@@ -85,7 +90,7 @@ const struct pane *ui_pane(const struct ui *ui)
 
 void ui_activate(struct ui *ui, enum pane_id pane)
 {
-    ui->page_open = false;
+    ui->overlay = PANE_TOP;
     ui->active = ui->roomy = pane;
     if (pane == PANE_TAGS || pane == PANE_CALLERS)
         ui->side_pane = pane;
@@ -162,6 +167,8 @@ static void begin_input(struct ui *ui)
 void ui_key(struct ui *ui, uint32_t key)
 {
     begin_input(ui);
+    if (key != UI_KEY_ENTER)
+        ui->to_replace.len = 0;
     if (ui->prompt.kind) {
         prompt_key(ui, key);
         return;
@@ -193,7 +200,7 @@ void ui_mouse(struct ui *ui, enum mouse_event event, int x, int y)
     begin_input(ui);
     struct rect r = ui_pane_rect(ui, pane);
     enum pane_id was_active = ui->active;
-    ui->active = pane == PANE_PAGE ? was_active : pane;
+    ui->active = pane >= PANE_PAGE ? was_active : pane;
     panes[pane]->sync(ui);
     if (event == MOUSE_CLICK) {
         if (y >= r.y)

@@ -2,10 +2,12 @@
 
 import random
 import re
+import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from explorer import shown_commands
 from pprof_writer import Writer
 from product import (CASES, DATA, ENV, PUBLIC, R1, SOURCE_PATH, TENANTD, TOP, Case, needs_public,
                      output, public_profiles, report, run)
@@ -139,6 +141,23 @@ class Peer(Case):
         forms = [[], ["-focus=decode"], ["-tagfocus=acme", "-taghide=kind"], ["-unit=ms"]]
         self.assert_same([["-tags", *form, path] for path in paths for form in forms
                           if "heap" not in path.name or not form], without_untagged)
+
+    def test_peek(self):
+        paths = [R1, DATA / "prometheus/heap.pb.gz", CASES / "recursion.pb.gz"]
+        self.assert_same([[f"-peek={pattern}", *flags, path] for path in paths
+                          for pattern, flags in [(".", []), ("a", ["-cum", "-hide=malloc"])]])
+
+    def test_the_pprof_command_of_a_view(self):
+        views = [(keys, R1) for keys in ("<Enter>", "xx]]", "[", "]L]", "2<Space>j<Space>L]", "2xLx")]
+        views += [("]" * n, CASES / "label-awkward.pb.gz") for n in range(1, 11)]
+        views += [("2<Enter>1", DATA / "prometheus/heap.pb.gz")]
+        for keys, path in views:
+            ours, theirs = (shlex.split(text.replace("\\\n", ""))
+                            for text in shown_commands(keys + "1", path))
+            ours = [word for word in ours[1:] if not word.startswith("-keys")]
+            with self.subTest(theirs):
+                self.assertEqual(output(*ours).partition("Showing")[2],
+                                 pprof(*theirs[3:]).partition("Showing")[2])
 
     def test_list(self):
         # Without recursion, which pprof counts twice in the header.

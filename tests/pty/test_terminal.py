@@ -1,5 +1,6 @@
 """The program on a real pseudo-terminal: what it sends, and the state it leaves."""
 
+import base64
 import fcntl
 import os
 import re
@@ -190,6 +191,11 @@ class Input(Case):
         terminal = Terminal(self, EDITOR=f"echo >{log}").opened().type("E]")
         terminal.expect("tenant=acme")
         self.assertRegex(log.read_text(), r"^\+91 /.*/tenantd/tenantd.go\n$")
+
+    def test_the_command_is_sent_to_the_clipboard(self):
+        seen = Terminal(self).opened().type("]y").expect("\a").seen
+        sent = base64.b64decode(re.search(rb"\x1b]52;c;(.*?)\a", seen)[1], validate=True).decode()
+        self.assertEqual(sent, f"proftop -tag=tenant=acme {SOURCE_PATH} {R1}")
 
     def test_a_missing_editor(self):
         Terminal(self, EDITOR="no-such-editor").opened().type("E").expect("set EDITOR")

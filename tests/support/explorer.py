@@ -1,5 +1,7 @@
 """Plays keys on the tenantd profile, and reads the screen."""
 
+import re
+
 from product import R1, SOURCE_PATH, Case, screen
 
 
@@ -12,3 +14,8 @@ class ScreenCase(Case):
         """Each pattern must match within one line. A blank in it stands for any run of them."""
         for pattern in patterns:
             self.assertRegex(text, "(?m)" + pattern.replace(" ", " +"), "\n" + text)
+
+
+def shown_commands(keys, *args):
+    """The commands on the y page: proftop's, and pprof's if there is one."""
+    return re.findall(r"(?m)^ ((?:proftop|go tool) (?:.*\\\n)*.*)", after(keys + "y", *args))

@@ -57,6 +57,11 @@ static bool read_nothing(const char *path, size_t limit, struct buf *out, struct
     return error_set(err, "no files here");
 }
 
+static bool nothing_exists(const char *path)
+{
+    return path == NULL;
+}
+
 static bool write_nothing(const struct workspace *w, const char *path, struct str bytes,
                           struct error *err)
 {
@@ -89,6 +94,9 @@ static void random_input(struct ui *ui, struct random *r, const struct canvas *c
                                           ":tagleaf=k1<Enter>",
                                           ":taghide=.<Enter>",
                                           ":<Up><Enter>",
+                                          "ex.csv<Enter><Esc>",
+                                          "pl<Enter>",
+                                          "!j<Enter>",
                                           "<Esc>",
                                           "<Esc>u",
                                           "<Esc>0"};
@@ -111,7 +119,8 @@ static void random_input(struct ui *ui, struct random *r, const struct canvas *c
 
 TEST(any_input_at_any_size_draws_a_whole_screen)
 {
-    static const struct ui_host host = {command_parse, command_complete, write_nothing};
+    static const struct ui_host host = {command_parse, command_complete, nothing_exists,
+                                        write_nothing};
     static const char *const sources[] = {"random.pb"};
     for (uint64_t seed = 1; seed <= 40; seed++) {
         struct random r = {seed};

@@ -25,4 +25,11 @@ static inline int64_t magnitude(int64_t weight)
     return weight < 0 ? -weight : weight;
 }
 
+/* For sums that may count a sample more than once, and so are not bounded by the total. */
+static inline void saturating_add(int64_t *sum, int64_t value)
+{
+    if (__builtin_add_overflow(*sum, value, sum) || *sum == INT64_MIN)
+        *sum = value < 0 ? -INT64_MAX : INT64_MAX;
+}
+
 #endif

@@ -58,6 +58,7 @@ struct query {
     struct str sample_type;
     enum granularity granularity;
     bool no_inlines, show_columns, hide_runtime;
+    bool only_truncated;               /* keep only stacks that were cut off at a depth limit */
     struct str source_path, trim_path; /* these shorten the file names in rows */
 };
 

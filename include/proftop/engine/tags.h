@@ -20,6 +20,17 @@ struct tag_sums {
 const struct tag_sums *selection_tags(struct selection *s, enum measure measure,
                                       struct tag_scope scope);
 
+struct label_pair {
+    uint32_t labels[2]; /* ID_NONE for untagged */
+    int64_t weight;
+};
+
+typedef VEC(struct label_pair) label_pairs;
+
+/* Appends the pairs of values of two keys that have weight. A pair may come more than once. */
+void selection_label_pairs(struct selection *s, enum measure measure, struct tag_scope scope,
+                           const uint32_t keys[2], label_pairs *out);
+
 /* True if a -tag or -tag_range filter names this value, whether to keep or to skip it. */
 bool filter_matches_label(const struct profile *p, const struct filter *filter,
                           const struct label *label);

@@ -12,5 +12,6 @@ bool file_write(const char *path, struct str bytes, struct error *err);
 bool file_write_fd(int fd, struct str bytes, struct error *err);
 /* True if both paths lead to one existing file. */
 bool file_same(const char *a, const char *b);
+bool file_exists(const char *path);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef PROFTOP_PROFILE_PROFILE_H
 #define PROFTOP_PROFILE_PROFILE_H
 
+#include "proftop/base/buf.h"
 #include "proftop/base/intern.h"
 #include "proftop/base/lists.h"
 
@@ -101,6 +102,8 @@ struct str profile_program(const struct profile *p);
 bool profile_is_from_go(const struct profile *p);
 /* The key with this name, or ID_NONE. */
 uint32_t profile_find_key(const struct profile *p, struct str name);
+/* Adds the first few keys, separated by commas. */
+void profile_describe_keys(const struct profile *p, struct buf *out);
 struct str profile_key_name(const struct profile *p, uint32_t key);
 /* The unit of a numeric label. Without a stated one, pprof lets the key stand for it. */
 struct str profile_label_unit(const struct profile *p, const struct label *label);

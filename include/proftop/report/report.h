@@ -3,7 +3,15 @@
 #define PROFTOP_REPORT_REPORT_H
 
 #include "proftop/engine/engine.h"
+#include "proftop/engine/tree.h"
+#include "proftop/profile/work.h"
 #include "proftop/report/source_files.h"
+
+/* A flag that named an input besides the profiles, and its value, which ends in a NUL. */
+struct other_input {
+    const char *flag;
+    struct str path;
+};
 
 /* What is open. The reports and the panes borrow it. */
 struct workspace {
@@ -11,6 +19,8 @@ struct workspace {
     struct source_files *source_files;
     const char *const *sources; /* as the user named them */
     size_t source_count;
+    const struct work *work; /* NULL without -work */
+    VEC(struct other_input) other_inputs;
 };
 
 enum report_kind {
@@ -18,6 +28,10 @@ enum report_kind {
     REPORT_TOP,
     REPORT_TAGS,
     REPORT_LIST,
+    REPORT_PEEK,
+    REPORT_FOLDED,
+    REPORT_CROSSTAB,
+    REPORT_CHECK,
 };
 
 enum report_format {
@@ -28,7 +42,10 @@ enum report_format {
 
 struct report_options {
     enum report_kind kind;
-    struct str argument; /* the pattern of -list */
+    struct str argument; /* the value of the flag that asked for it */
+    struct str at;       /* the current function; -tags and -crosstab divide it */
+    bool at_flat;
+    struct tree_shape shape;
     enum report_format format;
     struct str output; /* a file; empty for the terminal or the pipe */
     struct str unit;

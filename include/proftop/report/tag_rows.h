@@ -12,6 +12,10 @@ struct tag_row {
     int64_t weight;               /* in the scope */
     int64_t samples;              /* the ticks behind `weight`, or SAMPLES_UNKNOWN */
     int64_t whole, whole_samples; /* the same in the whole selection, whatever the scope's node */
+
+    /* Filled in by work_rows_fill(). */
+    bool has_work, outlier, whole_outlier;
+    double work;
 };
 
 typedef VEC(struct tag_row) tag_rows;
@@ -43,5 +47,9 @@ bool tag_key_overlaps(const struct tag_table *t, uint32_t key, struct ids labels
 void tag_row_add(struct tag_row *sum, const struct tag_row *row);
 /* The figures of one label, without its text. */
 struct tag_row tag_row_figures(const struct tag_table *t, uint32_t label);
+/* True for a key with so many numbers that ranges say more than values. */
+bool tag_key_has_ranges(const struct profile *p, struct ids labels);
+/* The value as a filter takes it; for the untagged rest, its name. */
+struct str tag_row_literal(const struct tag_row *row);
 
 #endif

@@ -12,7 +12,10 @@ enum pane_id {
     PANE_SOURCE,
     PANE_FLAME,
     PANE_CALLERS,
-    PANE_PAGE, /* help, details or a report, over all the others */
+    /* The rest cover all the others while they are open. */
+    PANE_PAGE, /* help, details or a report */
+    PANE_GRID,
+    PANE_CHECKS,
     PANE_COUNT,
 };
 
@@ -24,8 +27,11 @@ enum {
     IN_FLAME = 1 << PANE_FLAME,
     IN_CALLERS = 1 << PANE_CALLERS,
     IN_PAGE = 1 << PANE_PAGE,
+    IN_GRID = 1 << PANE_GRID,
+    IN_CHECKS = 1 << PANE_CHECKS,
     IN_PANES = IN_PAGE - 1,
-    IN_ALL = IN_PANES | IN_PAGE,
+    IN_OVERLAYS = IN_PAGE | IN_GRID | IN_CHECKS,
+    IN_ALL = IN_PANES | IN_OVERLAYS,
 };
 
 struct action {

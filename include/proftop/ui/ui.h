@@ -12,6 +12,7 @@ struct ui_host {
                           struct arena *arena, struct error *err);
     /* Appends the whole lines that `line` could become. */
     void (*complete)(const struct workspace *w, struct str line, struct arena *arena, str_vec *out);
+    bool (*file_exists)(const char *path);
     bool (*write_file)(const struct workspace *w, const char *path, struct str bytes,
                        struct error *err);
 };
@@ -49,6 +50,7 @@ struct ui_requests {
     bool quit, repaint;
     struct buf edit_path; /* open this in the user's editor */
     int64_t edit_line;
+    struct buf clipboard;
 };
 
 struct ui_requests *ui_requests(struct ui *ui);

@@ -1,0 +1,16 @@
+/* Reads units of work for the label keys of a profile. On failure these set the cause; the caller
+ * names the file, and releases `w` either way. */
+#ifndef PROFTOP_FORMATS_WORK_COUNTS_H
+#define PROFTOP_FORMATS_WORK_COUNTS_H
+
+#include "proftop/base/error.h"
+#include "proftop/profile/work.h"
+
+/* A table of two columns, as a person or a spreadsheet saves it. */
+bool work_read_table(struct str bytes, const struct profile *p, struct work *w, struct buf *notes,
+                     struct error *err);
+/* The rise of a counter between two scrapes in Prometheus's text format. */
+bool work_read_counter(struct str before, struct str after, struct str metric,
+                       const struct profile *p, struct work *w, struct error *err);
+
+#endif

@@ -1,0 +1,21 @@
+/* The commands that give the same selection again. Each appends words that are quoted for a shell.
+ */
+#ifndef PROFTOP_REPORT_COMMAND_LINE_H
+#define PROFTOP_REPORT_COMMAND_LINE_H
+
+#include "proftop/base/vec.h"
+#include "proftop/report/report.h"
+
+/* Bare if that is safe; with control bytes, in the $'...' of bash, zsh and ksh. */
+struct str shell_quote(struct str word, struct arena *arena);
+
+/* The flags of proftop for these settings, without the program or the sources. */
+void command_line_flags(const struct settings *settings, struct arena *arena, str_vec *out);
+/* The same for go tool pprof. False if its filters cannot select exactly these samples. */
+bool command_line_pprof_flags(const struct profile *p, const struct settings *settings,
+                              struct arena *arena, str_vec *out);
+void command_line_sources(const struct workspace *w, struct arena *arena, str_vec *out);
+/* Appends -name=value, or nothing if the value is empty. */
+void command_line_add(str_vec *out, struct arena *arena, const char *name, struct str value);
+
+#endif

@@ -1,0 +1,18 @@
+/* Cost per unit of work, so that big is not mistaken for inefficient. */
+#ifndef PROFTOP_REPORT_WORK_ROWS_H
+#define PROFTOP_REPORT_WORK_ROWS_H
+
+#include "proftop/profile/work.h"
+#include "proftop/report/tag_rows.h"
+
+/* Fills in the work of one key's rows, and marks the outliers among them. `w` may be NULL. */
+void work_rows_fill(const struct work *w, const struct profile *p, struct tag_row *rows,
+                    size_t count);
+/* Rows without a count go last. */
+void work_rows_sort(struct tag_row *rows, size_t count);
+/* Names the values that have no count, and the counts that have no value. */
+void work_notes(const struct work *w, const struct profile *p, struct buf *notes);
+/* "job" for a count of jobs. */
+struct str work_unit_singular(const struct work *w);
+
+#endif

@@ -1,0 +1,98 @@
+#include "proftop/report/command_line.h"
+
+#include <ctype.h>
+
+#include "proftop/base/text.h"
+#include "proftop/report/describe.h"
+
+#include "pprof_filters.h"
+
+struct str shell_quote(struct str word, struct arena *arena)
+{
+    struct buf escaped = {0};
+    text_escape(&escaped, word);
+    bool printable = escaped.len == word.len;
+    bool bare = word.len > 0 && word.ptr[0] != '=';
+    for (size_t i = 0; i < word.len; i++)
+        bare = bare &&
+               (isalnum((unsigned char)word.ptr[i]) ||
+                (word.ptr[i] && strchr("-_./:,=+@%", word.ptr[i]))) &&
+               (uint8_t)word.ptr[i] < 0x80;
+    escaped.len = 0;
+    buf_puts(&escaped, bare ? "" : printable ? "'" : "$'");
+    for (size_t i = 0; i < word.len; i++) {
+        unsigned byte = (uint8_t)word.ptr[i];
+        if (!printable && (byte < ' ' || byte > '~' || byte == '\\' || byte == '\''))
+            buf_printf(&escaped, "\\%03o", byte);
+        else if (byte == '\'')
+            buf_puts(&escaped, "'\\''");
+        else
+            buf_putc(&escaped, word.ptr[i]);
+    }
+    buf_puts(&escaped, bare ? "" : "'");
+    return arena_take(arena, &escaped);
+}
+
+void command_line_add(str_vec *out, struct arena *arena, const char *name, struct str value)
+{
+    if (value.len)
+        vec_push(out, arena_printf(arena, "-%s=%s", name, shell_quote(value, arena).ptr));
+}
+
+static void add_switch(str_vec *out, struct arena *arena, const char *name, bool on)
+{
+    if (on)
+        vec_push(out, arena_printf(arena, "-%s", name));
+}
+
+/* The flags that both programs have. */
+static void add_common(const struct query *q, const struct report_options *report,
+                       struct arena *arena, str_vec *out)
+{
+    for (enum pattern i = 0; i < PATTERN_COUNT; i++)
+        command_line_add(out, arena, pattern_name(i), q->patterns[i]);
+    command_line_add(out, arena, "tagroot", q->tagroot);
+    command_line_add(out, arena, "tagleaf", q->tagleaf);
+    command_line_add(out, arena, "sample_index", q->sample_type);
+    command_line_add(out, arena, "unit", report->unit);
+    command_line_add(out, arena, "source_path", q->source_path);
+    command_line_add(out, arena, "trim_path", q->trim_path);
+    add_switch(out, arena, granularity_name(q->granularity),
+               q->granularity != GRANULARITY_FUNCTIONS);
+    add_switch(out, arena, "noinlines", q->no_inlines);
+    add_switch(out, arena, "showcolumns", q->show_columns);
+    add_switch(out, arena, "cum", report->by_cum);
+}
+
+void command_line_flags(const struct settings *settings, struct arena *arena, str_vec *out)
+{
+    const struct query *q = &settings->query;
+    for (size_t i = 0; i < q->filter_count; i++)
+        command_line_add(out, arena, filter_name(&q->filters[i]),
+                         describe_filter_value(&q->filters[i], arena));
+    add_switch(out, arena, "hide_runtime", q->hide_runtime);
+    add_switch(out, arena, "truncated", q->only_truncated);
+    add_common(q, &settings->report, arena, out);
+    add_switch(out, arena, "invert", settings->report.shape.inverted);
+    add_switch(out, arena, "fold_recursion", settings->report.shape.folded);
+}
+
+bool command_line_pprof_flags(const struct profile *p, const struct settings *settings,
+                              struct arena *arena, str_vec *out)
+{
+    struct query q = settings->query;
+    if (!pprof_filters_translate(p, &q, arena))
+        return false;
+    add_common(&q, &settings->report, arena, out);
+    return true;
+}
+
+void command_line_sources(const struct workspace *w, struct arena *arena, str_vec *out)
+{
+    for (size_t i = 0; i < w->source_count; i++) {
+        const char *source = w->sources[i];
+        vec_push(out, shell_quote(arena_printf(arena, "%s%s",
+                                               source[0] == '-' && source[1] ? "./" : "", source),
+                                  arena));
+    }
+}

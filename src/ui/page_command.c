@@ -1,0 +1,73 @@
+/* The y page: the command for this view. */
+#include "proftop/report/command_line.h"
+
+#include "commands.h"
+#include "page.h"
+
+/* Lines end in a backslash, so that what is selected with the mouse still runs. */
+static void add_command(struct ui *ui, struct buf *page, const str_vec *words)
+{
+    int column = 0;
+    for (size_t i = 0; i < words->len; i++) {
+        int width = show_width(ui, words->at[i]);
+        bool wraps = i && column + width + 4 > ui->width;
+        buf_puts(page, wraps ? " \\\n  " : i ? " " : "");
+        buf_add(page, words->at[i]);
+        column = (wraps ? 1 : column) + width + 1;
+    }
+    buf_puts(page, "\n\n");
+}
+
+static void proftop_words(struct ui *ui, const struct settings *settings, str_vec *words)
+{
+    const struct workspace *w = ui->workspace;
+    struct arena *arena = &ui->scratch;
+    vec_push(words, STR("proftop"));
+    command_line_flags(settings, arena, words);
+    for (size_t i = 0; i < w->other_inputs.len; i++)
+        command_line_add(words, arena, w->other_inputs.at[i].flag, w->other_inputs.at[i].path);
+    if (ui_current(ui) != top_first_node(ui))
+        command_line_add(words, arena, "at", engine_nodes(ui->engine)[ui_current(ui)].name);
+    struct buf keys = {0};
+    if (ui->active != PANE_TOP)
+        buf_printf(&keys, "%d", (int)ui->active + 1);
+    buf_puts(&keys, ui->maximised ? "z" : "");
+    buf_puts(&keys, ui->percent_of_total ? "%" : "");
+    tags_add_keys(ui, &keys);
+    command_line_add(words, arena, "keys", arena_take(arena, &keys));
+    command_line_sources(w, arena, words);
+}
+
+void act_yank(struct ui *ui, int argument)
+{
+    (void)argument;
+    struct settings settings = ui_settings(ui);
+    struct buf page = {0};
+    str_vec words = {0};
+    proftop_words(ui, &settings, &words);
+    buf_puts(&page, "This view. It was sent to the clipboard, if the terminal allows that:\n\n");
+    add_command(ui, &page, &words);
+    ui->requests.clipboard.len = 0;
+    for (size_t i = 0; i < words.len; i++)
+        buf_printf(&ui->requests.clipboard, "%s%.*s", i ? " " : "", STR_ARG(words.at[i]));
+
+    words.len = 0;
+    vec_push(&words,
+             ui->active == PANE_TAGS ? STR("go tool pprof -tags") : STR("go tool pprof -top"));
+    bool piped = false;
+    for (size_t i = 0; i < ui->workspace->source_count; i++)
+        piped = piped || strcmp(ui->workspace->sources[i], "-") == 0;
+    if (!piped &&
+        command_line_pprof_flags(engine_profile(ui->engine), &settings, &ui->scratch, &words)) {
+        command_line_sources(ui->workspace, &ui->scratch, &words);
+        buf_puts(&page, "The same samples in pprof:\n\n");
+        add_command(ui, &page, &words);
+    } else {
+        buf_puts(&page, piped ? "pprof cannot read standard input.\n\n"
+                              : "pprof's filters cannot select exactly these samples.\n\n");
+    }
+    buf_puts(&page, "M turns the mouse off, to select text; e saves this page.\n");
+    page_show_text(ui, STR("Command"), buf_str(&page));
+    buf_release(&page);
+    vec_release(&words);
+}
