@@ -46,7 +46,7 @@ uint16_t *truncation_limits(const struct profile *p)
         size_t frames = 0;
         for (size_t j = 0; j < stack.len; j++)
             frames += MAX(p->locations.at[stack.at[j]].frame_count, 1);
-        limits[i] = limit_near(frames) ? limit_near(frames) : limit_near(stack.len);
+        limits[i] = limit_near(stack.len) == stack.len ? limit_near(stack.len) : limit_near(frames);
         exact[i] = limits[i] > 32 && (frames == limits[i] || stack.len == limits[i]);
         proper_root[root] = !limits[i];
     }

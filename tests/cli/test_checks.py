@@ -68,6 +68,8 @@ class Checks(Case):
     def test_no_public_profile_is_accused(self):
         for path in public_profiles():
             self.assertEqual(findings("inherited_label", path), [], path.name)
+            if not path.name.startswith("go-"):
+                self.assertEqual(findings("truncated_stacks", path), [], path.name)
 
 
 class Crosstab(Case):
