@@ -8,6 +8,7 @@ _proftop() {
     -format) words='text json csv' ;;
     -sort) words='flat cum' ;;
     -granularity) words='functions filefunctions files lines addresses' ;;
+    -scale) words='none duration total work' ;;
     esac
     [[ $word == -* ]] && words='
         -top
@@ -72,12 +73,21 @@ _proftop() {
         -skip_function
         -truncated
         -hide_runtime
+        -scale
+        -base_tag
+        -base_only
+        -new_only
         -source_path
         -trim_path
         -symbolize
         -work
         -work_metric
         -work_before
+        -base_work
+        -base
+        -diff_base
+        -normalize
+        -fail_above
         -keys
         -screen
         -screen_roles

@@ -75,6 +75,11 @@ const struct flag flags[] = {
     {NULL, "truncated", ARG_NONE, NULL, set_switch, QUERY(only_truncated), "Keep the stacks that seem cut off at a depth limit"},
     {NULL, "hide_runtime", ARG_NONE, NULL, set_switch, QUERY(hide_runtime), "Remove the Go runtime's frames"},
 
+    {"Comparing", "scale", ARG_CHOICE, "none|duration|total|work", set_scale, 0, "How the base is scaled to the new side"},
+    {NULL, "base_tag", ARG_TAG, "KEY=VALUE", set_base_tag, FILTER_TAG, "On the base side, keep this value in place of the key's filter"},
+    {NULL, "base_only", ARG_TEXT, "FILTER=VALUE", set_for_side, FOR_BASE, "An exact filter, focus, ignore, tagfocus or tagignore for the base alone"},
+    {NULL, "new_only", ARG_TEXT, "FILTER=VALUE", set_for_side, FOR_NEW, "The same for the new side"},
+
     {"Source code", "source_path", ARG_DIRECTORY, "DIR:...", set_text, QUERY(source_path), "Where to look for source files"},
     {NULL, "trim_path", ARG_DIRECTORY, "DIR:...", set_text, QUERY(trim_path), "Prefixes to take off recorded file names"},
     {NULL, "symbolize", ARG_TEXT, "MODE", set_nothing, 0, "Accepted for pprof's sake; names are always as recorded"},
@@ -82,6 +87,11 @@ const struct flag flags[] = {
     {FLAGS_FOR_START, "work", ARG_FILE, "FILE", set_text, OPTION(work), "Units of work for each value of a key: a table such as tenant,jobs"},
     {NULL, "work_metric", ARG_TEXT, "NAME", set_text, OPTION(work_metric), "The work is the rise of this Prometheus counter; -work is then a scrape from after the profile"},
     {NULL, "work_before", ARG_FILE, "FILE", set_text, OPTION(work_before), "The scrape from before it"},
+    {NULL, "base_work", ARG_FILE, "FILE", set_text, OPTION(base_work), "The table of work for the base"},
+    {NULL, "base", ARG_FILE, "FILE", set_text, OPTION(base), "Compare with this profile; a report subtracts it, as pprof does"},
+    {NULL, "diff_base", ARG_FILE, "FILE", set_text, OPTION(diff_base), "The same, with percentages of the base"},
+    {NULL, "normalize", ARG_NONE, NULL, set_switch, OPTION(normalize), "First scale the source to the base's total"},
+    {NULL, "fail_above", ARG_TEXT, "PERCENT", set_gate, REPORT(fail_above), "Exit with 1 if a function's cum grew by more than this much of the base total, beyond noise"},
     {NULL, "keys", ARG_TEXT, "KEYS", set_text, OPTION(keys), "Play keys at start, in Vim's notation: 2j<Enter>"},
     {NULL, "screen", ARG_TEXT, "WxH", set_screen, OPTION(screen_width), "Print the screen as text and exit; needs no terminal"},
     {NULL, "screen_roles", ARG_NONE, NULL, set_switch, OPTION(screen_roles), "After that screen, print a letter for how each cell is styled"},

@@ -57,7 +57,7 @@ static bool parse_switch(struct str text, bool *on)
 bool flag_apply(const struct flag *flag, const struct str *value, struct options *options,
                 struct arena *arena, struct error *err)
 {
-    struct flag_call call = {flag, STR(""), true, options, arena, err};
+    struct flag_call call = {flag, STR(""), true, options, arena, err, FOR_BOTH};
     bool ok = true;
     if (flag->argument == ARG_NONE && value)
         ok = parse_switch(*value, &call.on) ||

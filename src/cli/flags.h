@@ -9,7 +9,10 @@
 struct options {
     struct settings settings;
     VEC(const char *) sources;
-    struct str keys, work, work_before, work_metric;
+    struct str keys, work, work_before, work_metric, base_work;
+    struct str base, diff_base;
+    bool normalize;
+    bool subtract;                   /* compare as pprof does, in one profile of differences */
     int screen_width, screen_height; /* 0 unless -screen is given */
     bool screen_roles, ascii, help, version;
 };
@@ -47,6 +50,7 @@ struct flag_call {
     struct options *options;
     struct arena *arena;
     struct error *err;
+    enum filter_side side;
 };
 
 /* The group of the flags that mean nothing at the : prompt. */

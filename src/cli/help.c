@@ -30,6 +30,7 @@ static void add_flag(struct buf *out, const struct flag *flag)
 void help_add(struct buf *out)
 {
     buf_puts(out, "usage: proftop [flags] SOURCE...\n"
+                  "       proftop diff [flags] BASE NEW\n"
                   "\n"
                   "Explore a pprof profile in the terminal; press ? there for the keys.\n"
                   "A SOURCE is a file, or - for standard input. Several are merged.\n"

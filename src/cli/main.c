@@ -1,14 +1,11 @@
 #include <unistd.h>
 
-#include "proftop/formats/load.h"
-#include "proftop/io/file.h"
-
 #include "help.h"
 #include "run.h"
-#include "work_files.h"
 
 enum exit_status {
     EXIT_DONE = 0,
+    EXIT_GATE_FAILED = 1,
     EXIT_TROUBLE = 2, /* wrong usage or bad input */
 };
 
@@ -38,9 +35,39 @@ static bool parse_arguments(int argc, char **argv, struct options *options, stru
 static bool wants_explorer(const struct options *o)
 {
     const struct report_options *report = &o->settings.report;
-    bool asks_for_report =
-        report->kind != REPORT_NONE || report->output.len || report->format != FORMAT_TEXT;
+    bool asks_for_report = report->kind != REPORT_NONE || report->has_gate || report->output.len ||
+                           report->format != FORMAT_TEXT;
     return o->screen_width || (!asks_for_report && isatty(STDOUT_FILENO));
+}
+
+/* Turns "diff BASE NEW" into a source and a base, and checks the flags that compare. */
+static bool plan_comparison(struct options *o, struct error *err)
+{
+    const struct report_options *report = &o->settings.report;
+    bool diff = o->sources.len && strcmp(o->sources.at[0], "diff") == 0;
+    if (diff + (o->base.len > 0) + (o->diff_base.len > 0) > 1)
+        return error_set(err, "diff, -base and -diff_base cannot be combined") ||
+               error_hint(err, "name one base");
+    if (diff && o->sources.len != 3)
+        return error_set(err, "diff takes two profiles") ||
+               error_hint(err, "usage: proftop diff [flags] BASE NEW");
+    if (diff) {
+        o->base = str_of(o->sources.at[1]);
+        o->sources.at[0] = o->sources.at[2];
+        o->sources.len = 1;
+    }
+    bool based = o->base.len || o->diff_base.len;
+    bool ours = report->has_gate || o->settings.query.scale != SCALE_DEFAULT ||
+                query_is_split(&o->settings.query) || o->base_work.len;
+    o->subtract = based && !diff && !ours && !wants_explorer(o);
+    if (!based &&
+        (o->normalize || o->base_work.len || (ours && !query_is_split(&o->settings.query))))
+        return error_set(err, "there is no base to compare with") ||
+               error_hint(err, "usage: proftop diff [flags] BASE NEW");
+    if (report->has_gate && (report->kind > REPORT_TOP || o->screen_width))
+        return error_set(err, "-fail_above prints the rows that fail, and nothing else") ||
+               error_hint(err, "leave out the other report");
+    return true;
 }
 
 static bool check_usage(const struct options *o, struct error *err)
@@ -62,35 +89,16 @@ static bool check_usage(const struct options *o, struct error *err)
     return true;
 }
 
-static bool open_and_run(const struct options *options, struct error *err)
+static enum exit_status open_and_run(struct options *options, struct error *err)
 {
     struct run r = {.options = options};
     progress_start(&r.progress);
-    struct load_options load = {&r.notes, progress_reading, &r.progress};
-    struct profile *profile = load_files(options->sources.at, options->sources.len, &load, err);
-    struct work work = {0};
-    bool ok = profile && work_files_load(options, profile, &work, &r.notes, err);
-    if (ok) {
-        r.workspace = (struct workspace){engine_new(profile), source_files_new(file_read),
-                                         options->sources.at, options->sources.len,
-                                         .work = work.counts.len ? &work : NULL};
-        const struct other_input others[] = {{"work", options->work},
-                                             {"work_before", options->work_before},
-                                             {"work_metric", options->work_metric}};
-        for (size_t i = 0; i < COUNT_OF(others); i++)
-            if (others[i].path.len)
-                vec_push(&r.workspace.other_inputs, others[i]);
-        engine_on_long_work(r.workspace.engine, progress_working, &r.progress);
-        ok = wants_explorer(options) ? run_explorer(&r, err) : run_report(&r, err);
-    }
+    bool ok = inputs_open(&r.inputs, options, &r.progress, &r.notes, err) &&
+              (wants_explorer(options) ? run_explorer(&r, err) : run_report(&r, err));
     progress_end(&r.progress);
-    source_files_free(r.workspace.source_files);
-    engine_free(r.workspace.engine);
-    vec_release(&r.workspace.other_inputs);
-    work_release(&work);
-    profile_free(profile);
+    inputs_release(&r.inputs);
     buf_release(&r.notes);
-    return ok;
+    return !ok ? EXIT_TROUBLE : r.gate_failed ? EXIT_GATE_FAILED : EXIT_DONE;
 }
 
 static bool describe_self(const struct options *options, struct error *err)
@@ -112,13 +120,14 @@ int main(int argc, char **argv)
     struct arena arena = {0};
     struct error err;
     bool ok = parse_arguments(argc, argv, &options, &arena, &err);
+    enum exit_status status = EXIT_TROUBLE;
     if (ok && (options.help || options.version))
-        ok = describe_self(&options, &err);
-    else if (ok)
-        ok = check_usage(&options, &err) && open_and_run(&options, &err);
-    if (!ok)
+        status = describe_self(&options, &err) ? EXIT_DONE : EXIT_TROUBLE;
+    else if (ok && plan_comparison(&options, &err) && check_usage(&options, &err))
+        status = open_and_run(&options, &err);
+    if (status == EXIT_TROUBLE)
         console_error(&err);
     vec_release(&options.sources);
     arena_release(&arena);
-    return ok ? EXIT_DONE : EXIT_TROUBLE;
+    return (int)status;
 }

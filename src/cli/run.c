@@ -18,7 +18,8 @@ bool write_standard_output(struct str bytes, struct error *err)
 static bool write_output_file(const struct workspace *w, const char *path, struct str bytes,
                               struct error *err)
 {
-    bool ok = true;
+    bool ok = !w->base_source || !file_same(path, w->base_source) ||
+              error_set(err, "it is the base profile");
     for (size_t i = 0; ok && i < w->other_inputs.len; i++)
         if (file_same(path, w->other_inputs.at[i].path.ptr))
             ok = error_set(err, "it is the file of -%s", w->other_inputs.at[i].flag);
@@ -40,13 +41,16 @@ bool run_report(struct run *r, struct error *err)
         report->kind = REPORT_TOP;
     report->keep_tabs = to_file || !isatty(STDOUT_FILENO);
     struct buf out = {0};
-    bool ok = report_run(&r->workspace, &settings, &out, &r->notes, err);
+    enum report_outcome outcome = report_run(&r->inputs.workspace, &settings, &out, &r->notes, err);
+    bool ok = outcome != REPORT_ERROR;
+    r->gate_failed = outcome == REPORT_GATE_FAILED;
     progress_end(&r->progress);
     console_notes(&r->notes);
 
     if (ok)
-        ok = to_file ? write_output_file(&r->workspace, report->output.ptr, buf_str(&out), err)
-                     : write_standard_output(buf_str(&out), err);
+        ok = to_file
+                 ? write_output_file(&r->inputs.workspace, report->output.ptr, buf_str(&out), err)
+                 : write_standard_output(buf_str(&out), err);
     buf_release(&out);
     return ok;
 }
@@ -89,12 +93,12 @@ static bool explore(struct run *r, struct ui *ui, const id_vec *keys, struct err
 
 bool run_explorer(struct run *r, struct error *err)
 {
-    static const struct ui_host host = {command_parse, command_complete, file_exists,
-                                        write_output_file};
+    const struct ui_host host = {command_parse,     command_complete, file_exists,
+                                 write_output_file, inputs_open_base, &r->inputs};
     id_vec keys = {0};
     struct ui *ui = NULL;
     bool ok = (keys_parse(r->options->keys, &keys, err) || error_what(err, "bad -keys")) &&
-              (ui = ui_new(&r->workspace, &host, &r->options->settings, err)) != NULL &&
+              (ui = ui_new(&r->inputs.workspace, &host, &r->options->settings, err)) != NULL &&
               explore(r, ui, &keys, err);
     ui_free(ui);
     vec_release(&keys);

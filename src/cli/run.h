@@ -2,12 +2,12 @@
 #ifndef PROFTOP_CLI_RUN_H
 #define PROFTOP_CLI_RUN_H
 
-#include "console.h"
-#include "flags.h"
+#include "inputs.h"
 
 struct run {
     const struct options *options;
-    struct workspace workspace;
+    struct inputs inputs;
+    bool gate_failed;
     struct progress progress;
     struct buf notes; /* warnings that have not been shown yet */
 };

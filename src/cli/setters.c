@@ -132,14 +132,16 @@ static void clear_filters(struct query *query, struct arena *arena, struct filte
 {
     const struct query before = *query;
     for (size_t i = 0; i < before.filter_count; i++)
-        if (before.filters[i].kind == like.kind && before.filters[i].skip == like.skip)
+        if (before.filters[i].kind == like.kind && before.filters[i].skip == like.skip &&
+            before.filters[i].side == like.side)
             query_remove_filter(query, arena, &before.filters[i]);
 }
 
 static bool add_filter(const struct flag_call *call, bool skip)
 {
     struct query *query = &call->options->settings.query;
-    struct filter f = {.kind = (enum filter_kind)call->flag->datum, .skip = skip};
+    struct filter f = {
+        .kind = (enum filter_kind)call->flag->datum, .skip = skip, .side = call->side};
     if (call->value.len == 0) {
         clear_filters(query, call->arena, f);
         return true;
@@ -171,6 +173,50 @@ bool set_filter(const struct flag_call *call)
 bool set_skip_filter(const struct flag_call *call)
 {
     return add_filter(call, true);
+}
+
+bool set_base_tag(const struct flag_call *call)
+{
+    struct flag_call for_base = *call;
+    for_base.side = FOR_BASE;
+    return set_filter(&for_base);
+}
+
+bool set_for_side(const struct flag_call *call)
+{
+    struct query *query = &call->options->settings.query;
+    struct flag_call inner = *call;
+    struct str name;
+    str_cut(call->value, '=', &name, &inner.value);
+    inner.flag = flag_find(name);
+    inner.side = (enum filter_side)call->flag->datum;
+    if (inner.flag && (inner.flag->set == set_filter || inner.flag->set == set_skip_filter))
+        return inner.flag->set(&inner);
+    for (enum pattern i = 0; i < PATTERN_COUNT; i++) {
+        if (!pattern_only_selects(i) || !str_is(name, pattern_name(i)))
+            continue;
+        (inner.side == FOR_BASE ? query->base_patterns : query->patterns)[i] = inner.value;
+        query->split_patterns |= 1U << i;
+        return true;
+    }
+    return error_set(call->err, "\"%.*s\" is not a filter that selects samples", STR_ARG(name));
+}
+
+bool set_scale(const struct flag_call *call)
+{
+    int index = choice(call);
+    if (index >= 0)
+        call->options->settings.query.scale = (enum scale)(SCALE_NONE + index);
+    return index >= 0;
+}
+
+bool set_gate(const struct flag_call *call)
+{
+    struct flag_call percent = *call;
+    percent.value.len -= str_ends(call->value, "%");
+    call->options->settings.report.has_gate = true;
+    return set_fraction(&percent) ||
+           error_set(call->err, "\"%.*s\" is not a percentage such as 5", STR_ARG(call->value));
 }
 
 bool set_screen(const struct flag_call *call)

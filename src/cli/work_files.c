@@ -24,8 +24,19 @@ static bool read_whole(const char *path, struct buf *out, struct error *err)
     return ok || error_what(err, "cannot read %s", path);
 }
 
+static bool load_base_work(const char *path, const struct profile *p, struct work *work,
+                           struct buf *notes, struct error *err)
+{
+    struct buf bytes = {0};
+    bool ok =
+        read_whole(path, &bytes, err) && (work_read_table(buf_str(&bytes), p, work, notes, err) ||
+                                          error_what(err, "cannot read work counts from %s", path));
+    buf_release(&bytes);
+    return ok;
+}
+
 bool work_files_load(const struct options *o, const struct profile *p, struct work *work,
-                     struct buf *notes, struct error *err)
+                     struct work *base_work, struct buf *notes, struct error *err)
 {
     bool counter = o->work_metric.len || o->work_before.len;
     if (counter && !(o->work.len && o->work_metric.len && o->work_before.len)) {
@@ -33,6 +44,8 @@ bool work_files_load(const struct options *o, const struct profile *p, struct wo
                   "a counter needs its name, and a scrape from before and from after the profile");
         return error_hint(err, "write -work_metric=NAME -work_before=FILE -work=FILE");
     }
+    if (o->base_work.len && !load_base_work(o->base_work.ptr, p, base_work, notes, err))
+        return false;
     if (o->work.len == 0)
         return true;
     struct buf before = {0};

@@ -8,6 +8,6 @@
 
 /* Leaves `work` empty if there is no -work. Release it either way. */
 bool work_files_load(const struct options *o, const struct profile *p, struct work *work,
-                     struct buf *notes, struct error *err);
+                     struct work *base_work, struct buf *notes, struct error *err);
 
 #endif

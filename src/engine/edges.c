@@ -10,6 +10,9 @@ const edge_vec *selection_edges(struct selection *s)
     const uint64_t *weights = selection_steps(s, MEASURE_WEIGHT);
     /* Values of both signs can cancel, and the edge is still there. */
     const uint64_t *sizes = selection_steps(s, MEASURE_SIZE);
+    const uint64_t *ticks = engine_base(s->engine) && selection_counts_samples(s)
+                                ? selection_steps(s, MEASURE_SAMPLES)
+                                : NULL;
     uint32_t *places = mem_alloc(l->edges.keys.len, sizeof *places); /* in the result, plus 1 */
     s->edges.len = 0;
     for (size_t i = 0; i < l->steps.len; i++) {
@@ -22,6 +25,7 @@ const edge_vec *selection_edges(struct selection *s)
         }
         struct edge *edge = &s->edges.at[places[step->edge] - 1];
         edge->weight += (int64_t)weights[i];
+        edge->samples += ticks ? (int64_t)ticks[i] : 0;
         edge->inlined = edge->inlined && (step->bits & STEP_CALLS_INLINED);
     }
     free(places);
@@ -80,7 +84,7 @@ static void walk_path(struct edge_walk *w, uint32_t stack, struct ids path, int6
         if ((entry & ENTRY_WANTED) && caller && (caller ^ entry) >> ENTRY_BITS)
             add_edge(w, stack,
                      (struct edge){caller >> ENTRY_BITS, entry >> ENTRY_BITS, weight,
-                                   previous & ENTRY_CALLS_INLINED});
+                                   previous & ENTRY_CALLS_INLINED, 0});
         caller = entry & ENTRY_KEPT ? entry : caller;
         previous = entry;
     }

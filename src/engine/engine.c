@@ -61,6 +61,14 @@ static bool hide_keys(struct engine *e, const struct query *q, struct error *err
     return true;
 }
 
+/* Each side keeps the stages that its own part of the change leaves alone. */
+static bool update_side(struct engine *e, struct selection *s, bool afresh, struct error *err)
+{
+    struct query side = query_side(&e->query, s == &e->base, &e->query_arena);
+    return selection_update(s, &side, afresh ? CHANGED_EVERYTHING : query_changes(&s->query, &side),
+                            err);
+}
+
 static bool apply(struct engine *e, const struct query *q, uint32_t column, unsigned changes,
                   struct error *err)
 {
@@ -75,8 +83,18 @@ static bool apply(struct engine *e, const struct query *q, uint32_t column, unsi
         measures_init(&e->measures, e->profile, column);
     }
     e->version++;
-    return selection_update(&e->selection, q, changes, err) &&
-           (!(changes & CHANGED_VISIBLE_KEYS) || hide_keys(e, q, err));
+    bool same_samples = e->query.compare == q->compare;
+    arena_reset(&e->query_arena);
+    e->query = query_clone(q, &e->query_arena);
+    bool ok = update_side(e, &e->selection, changes & CHANGED_LABEL_FRAMES, err);
+    e->base.of_base_profile = q->compare == COMPARE_PROFILES && e->profile->info.has_base;
+    if (q->compare) {
+        ok = update_side(e, &e->base, !same_samples || (changes & CHANGED_LABEL_FRAMES), err) && ok;
+    } else {
+        selection_release(&e->base);
+        e->base = (struct selection){.engine = e};
+    }
+    return ok && (!(changes & CHANGED_VISIBLE_KEYS) || hide_keys(e, q, err));
 }
 
 /* Finds the common mistake before any stage is thrown away. */
@@ -121,7 +139,7 @@ struct engine *engine_new(const struct profile *p)
     e->source = p;
     e->dropped = rewrite_drop_frames(p);
     e->hidden_keys = mem_alloc(p->keys.len, 1);
-    e->selection.engine = e;
+    e->selection.engine = e->base.engine = e;
     uint32_t column = 0;
     struct error err;
     bool ok = column_resolve(p, STR(""), &column, &err) &&
@@ -136,6 +154,8 @@ void engine_free(struct engine *e)
     if (!e)
         return;
     selection_release(&e->selection);
+    selection_release(&e->base);
+    arena_release(&e->query_arena);
     forget_layout(e);
 
     measures_release(&e->measures);
@@ -157,7 +177,7 @@ const struct layout *engine_layout(struct engine *e)
 
 const struct query *engine_query(const struct engine *e)
 {
-    return &e->selection.query;
+    return &e->query;
 }
 
 uint64_t engine_version(const struct engine *e)
@@ -189,6 +209,11 @@ void engine_on_long_work(struct engine *e, void (*notify)(void *context), void *
 struct selection *engine_selection(struct engine *e)
 {
     return &e->selection;
+}
+
+struct selection *engine_base(struct engine *e)
+{
+    return e->query.compare ? &e->base : NULL;
 }
 
 uint64_t engine_stage_runs(const struct engine *e, enum stage stage)

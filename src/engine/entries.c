@@ -72,7 +72,7 @@ void entries_init(struct entries *out, struct engine *e)
         ticks = out->sizes;
     find_entries(out);
     out->label_set_sizes = mem_alloc(lists_count(&p->label_sets), sizeof *out->label_set_sizes);
-    for (size_t i = 0; i < profile_sample_count(p); i++) {
+    for (size_t i = 0; i < profile_own_sample_count(p); i++) {
         uint32_t id = out->by_stack[p->sample_stacks.at[i]];
         out->label_set_sizes[p->sample_label_sets.at[i]] += out->sizes[i];
         if (id == ID_NONE)
@@ -85,7 +85,7 @@ void entries_init(struct entries *out, struct engine *e)
     int64_t *do_sizes = mem_alloc(out->all.len, sizeof *do_sizes);
     for (size_t i = 0; i < out->all.len; i++)
         out->all.at[i].label_set_size = 0;
-    for (size_t i = 0; i < profile_sample_count(p); i++) {
+    for (size_t i = 0; i < profile_own_sample_count(p); i++) {
         uint32_t id = out->by_stack[p->sample_stacks.at[i]];
         if (id != ID_NONE && same_labels(p, out->all.at[id].label_set, p->sample_label_sets.at[i]))
             out->all.at[id].label_set_size += out->sizes[i];
@@ -112,7 +112,7 @@ void entries_untagged(const struct entries *entries, uint32_t key, int64_t *size
     for (uint32_t i = 0; i < lists_count(&p->label_sets); i++)
         lacks[i] = label_set_values(p, i, key).len == 0;
     memset(sizes, 0, entries->all.len * sizeof *sizes);
-    for (size_t i = 0; i < profile_sample_count(p); i++)
+    for (size_t i = 0; i < profile_own_sample_count(p); i++)
         if (lacks[p->sample_label_sets.at[i]] &&
             entries->by_stack[p->sample_stacks.at[i]] != ID_NONE)
             sizes[entries->by_stack[p->sample_stacks.at[i]]] += entries->sizes[i];
@@ -140,7 +140,7 @@ int64_t entries_truncated(const struct entries *entries, size_t *limit)
     uint16_t *limits = truncation_limits(p);
     int64_t by_power[16] = {0};
     int64_t size = 0;
-    for (size_t i = 0; i < profile_sample_count(p); i++) {
+    for (size_t i = 0; i < profile_own_sample_count(p); i++) {
         uint16_t hit = limits[p->sample_stacks.at[i]];
         if (hit) {
             by_power[__builtin_ctz(hit)] += entries->sizes[i];

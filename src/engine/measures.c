@@ -41,6 +41,8 @@ void measures_init(struct measures *m, const struct profile *p, uint32_t column)
     const struct column *c = &p->columns.at[column];
     *m = (struct measures){.column = column, .count_column = ID_NONE};
     find_ticks(m, p);
+    m->totals[0] = column_own_total(p, column);
+    m->totals[1] = c->total - m->totals[0];
     m->values[MEASURE_WEIGHT] = c->values.at;
     if (m->count_column != ID_NONE)
         m->values[MEASURE_SAMPLES] = p->columns.at[m->count_column].values.at;

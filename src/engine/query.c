@@ -28,6 +28,12 @@ const char *pattern_name(enum pattern pattern)
     return patterns[pattern].name;
 }
 
+const char *scale_name(enum scale scale)
+{
+    static const char *const names[] = {"", "none", "duration", "total", "work"};
+    return names[scale];
+}
+
 const char *filter_name(const struct filter *filter)
 {
     static const char *const names[][2] = {
@@ -39,6 +45,11 @@ const char *filter_name(const struct filter *filter)
     return names[filter->kind][filter->skip];
 }
 
+bool pattern_only_selects(enum pattern pattern)
+{
+    return !(patterns[pattern].changes & (CHANGED_CUTS | CHANGED_VISIBLE_KEYS));
+}
+
 bool filter_is_on_labels(const struct filter *filter)
 {
     return filter->kind != FILTER_FUNCTION;
@@ -46,7 +57,8 @@ bool filter_is_on_labels(const struct filter *filter)
 
 static bool filter_equal(const struct filter *a, const struct filter *b)
 {
-    return a->kind == b->kind && a->skip == b->skip && str_equal(a->key, b->key) &&
+    return a->kind == b->kind && a->skip == b->skip &&
+           (a->side == FOR_BASE) == (b->side == FOR_BASE) && str_equal(a->key, b->key) &&
            str_equal(a->value, b->value);
 }
 
@@ -77,7 +89,7 @@ static struct filter *restart_filters(struct query *q, struct arena *arena)
 static struct filter filter_clone(const struct filter *filter, struct arena *arena)
 {
     return (struct filter){filter->kind, filter->skip, arena_str(arena, filter->key),
-                           arena_str(arena, filter->value)};
+                           arena_str(arena, filter->value), filter->side};
 }
 
 void query_add_filter(struct query *q, struct arena *arena, const struct filter *filter)
@@ -106,7 +118,7 @@ void query_clear_key(struct query *q, struct arena *arena, struct str key)
     struct filter *filters = restart_filters(q, arena);
     for (size_t i = 0; i < old.filter_count; i++) {
         const struct filter *f = &old.filters[i];
-        if (!filter_is_on_labels(f) || !str_equal(f->key, key))
+        if (!filter_is_on_labels(f) || !str_equal(f->key, key) || f->side == FOR_BASE)
             filters[q->filter_count++] = *f;
     }
 }
@@ -116,6 +128,9 @@ void query_clear_filters(struct query *q)
     for (size_t i = 0; i < PATTERN_COUNT; i++)
         q->patterns[i] = STR("");
     q->filter_count = 0;
+    q->split_patterns = 0;
+    if (q->compare == COMPARE_SELECTIONS)
+        q->compare = COMPARE_OFF;
     q->hide_runtime = q->only_truncated = false;
 }
 
@@ -126,8 +141,10 @@ struct query query_clone(const struct query *q, struct arena *arena)
                              &copy.trim_path};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         *strings[i] = arena_str(arena, *strings[i]);
-    for (size_t i = 0; i < PATTERN_COUNT; i++)
+    for (size_t i = 0; i < PATTERN_COUNT; i++) {
         copy.patterns[i] = arena_str(arena, q->patterns[i]);
+        copy.base_patterns[i] = arena_str(arena, q->base_patterns[i]);
+    }
     struct filter *filters = restart_filters(&copy, arena);
     for (size_t i = 0; i < q->filter_count; i++)
         filters[copy.filter_count++] = filter_clone(&q->filters[i], arena);
@@ -154,6 +171,15 @@ unsigned query_changes(const struct query *a, const struct query *b)
     if (!str_equal(a->tagroot, b->tagroot) || !str_equal(a->tagleaf, b->tagleaf) ||
         a->name_untagged != b->name_untagged)
         changes |= CHANGED_LABEL_FRAMES;
+    bool same_sides =
+        a->compare == b->compare && a->scale == b->scale && a->split_patterns == b->split_patterns;
+    for (size_t i = 0; i < PATTERN_COUNT; i++)
+        same_sides = same_sides && (!(a->split_patterns & 1U << i) ||
+                                    str_equal(a->base_patterns[i], b->base_patterns[i]));
+    for (size_t i = 0; i < MIN(a->filter_count, b->filter_count); i++)
+        same_sides = same_sides && a->filters[i].side == b->filters[i].side;
+    if (!same_sides)
+        changes |= CHANGED_COMPARISON;
     if (a->only_truncated != b->only_truncated)
         changes |= CHANGED_FRAME_FILTERS;
     if (a->hide_runtime != b->hide_runtime)

@@ -58,7 +58,8 @@ bool selection_update(struct selection *s, const struct query *q, unsigned chang
     s->query = query_clone(q, &s->arena);
     for (size_t i = 0; i < MEASURE_COUNT; i++)
         forget_sums(&s->sums[i], changes);
-    s->edges_fresh = s->edges_fresh && s->sums[MEASURE_WEIGHT].steps_fresh;
+    s->edges_fresh =
+        s->edges_fresh && !(changes & CHANGED_COMPARISON) && s->sums[MEASURE_WEIGHT].steps_fresh;
     if (changes & CHANGED_FRAME_FILTERS) {
         free(s->stack_mask);
         s->stack_mask = NULL;
@@ -100,10 +101,12 @@ void selection_release(struct selection *s)
     arena_release(&s->arena);
 }
 
-struct selection *selection_new(struct engine *e, const struct query *q, struct error *err)
+struct selection *selection_new(struct engine *e, const struct query *q, bool base,
+                                struct error *err)
 {
     struct selection *s = mem_alloc(1, sizeof *s);
     s->engine = e;
+    s->of_base_profile = base && e->base.of_base_profile;
     if (selection_update(s, q, CHANGED_EVERYTHING, err))
         return s;
     selection_free(s);
@@ -115,6 +118,14 @@ void selection_free(struct selection *s)
     if (s)
         selection_release(s);
     free(s);
+}
+
+struct sample_range selection_range(const struct selection *s)
+{
+    const struct profile *p = s->engine->profile;
+    size_t own = profile_own_sample_count(p);
+    return s->of_base_profile ? (struct sample_range){own, profile_sample_count(p)}
+                              : (struct sample_range){0, own};
 }
 
 struct sums *selection_sums(struct selection *s, enum measure measure)
@@ -158,7 +169,8 @@ const int64_t *selection_stacks(struct selection *s, enum measure measure)
         sums->stacks = mem_alloc(count, sizeof *sums->stacks);
     int64_t *stacks = memset(sums->stacks, 0, count * sizeof *stacks);
     /* Masks, not branches: whether a sample passes is too random to predict. */
-    for (size_t i = 0; i < profile_sample_count(p); i++)
+    const struct sample_range range = selection_range(s);
+    for (size_t i = range.first; i < range.end; i++)
         stacks[p->sample_stacks.at[i]] +=
             values[i] & -(int64_t)(blame[p->sample_label_sets.at[i]] == BLAME_NONE);
     int64_t total = 0;
@@ -211,7 +223,18 @@ const uint64_t *selection_steps(struct selection *s, enum measure measure)
 
 int64_t selection_total(const struct selection *s)
 {
-    return s->engine->profile->columns.at[s->engine->measures.column].total;
+    return s->engine->measures.totals[s->of_base_profile];
+}
+
+int64_t selection_total_samples(struct selection *s)
+{
+    struct measures *m = &s->engine->measures;
+    int64_t *total = &m->tick_totals[s->of_base_profile];
+    const struct sample_range range = selection_range(s);
+    const int64_t *ticks = *total ? NULL : measures_values(m, s->engine->profile, MEASURE_SAMPLES);
+    for (size_t i = range.first; ticks && i < range.end; i++)
+        *total += ticks[i];
+    return *total;
 }
 
 int64_t selection_sum(struct selection *s, enum measure measure)

@@ -17,6 +17,8 @@ struct measures {
     enum measure same_as[MEASURE_COUNT]; /* one that has equal values stands in for it */
     uint32_t column, count_column;       /* the second is ID_NONE unless a column counts ticks */
     bool counts_samples;
+    int64_t totals[2];      /* of the profile's own samples, and of its base's */
+    int64_t tick_totals[2]; /* 0 until asked for */
 };
 
 void measures_init(struct measures *m, const struct profile *p, uint32_t column);
@@ -44,6 +46,7 @@ struct sums {
 
 struct selection {
     struct engine *engine;
+    bool of_base_profile; /* which samples it selects from */
     struct arena arena;
     struct query query;
     struct name_match matches[FRAME_PATTERN_COUNT];
@@ -69,7 +72,9 @@ struct engine {
     uint8_t *node_mask;
     struct tag_scope node_mask_scope;
 
-    struct selection selection;
+    struct arena query_arena;
+    struct query query;
+    struct selection selection, base;
     uint64_t runs[STAGE_COUNT];
     void (*notify)(void *context);
     void *notify_context;
@@ -86,6 +91,11 @@ void tree_free(struct tree *t);
  * is unusable until a call with the previous query and the same changes. */
 bool selection_update(struct selection *s, const struct query *q, unsigned changes,
                       struct error *err);
+struct sample_range {
+    size_t first, end;
+};
+
+struct sample_range selection_range(const struct selection *s);
 void selection_release(struct selection *s);
 struct sums *selection_sums(struct selection *s, enum measure measure);
 const uint8_t *selection_stack_mask(struct selection *s);

@@ -40,7 +40,8 @@ static void sum_label_sets(struct selection *s, enum measure measure, struct tag
     const uint8_t *selected = selection_stack_mask(s);
     const uint8_t *in_scope = cache->scope.node == ID_NONE ? selected : node_mask(e, cache->scope);
     int64_t *sums = cache->label_sets = cleared(cache->label_sets, lists_count(&p->label_sets));
-    for (size_t i = 0; i < profile_sample_count(p); i++) {
+    const struct sample_range range = selection_range(s);
+    for (size_t i = range.first; i < range.end; i++) {
         uint32_t stack = p->sample_stacks.at[i];
         sums[p->sample_label_sets.at[i]] +=
             values[i] & -(int64_t)(selected[stack] & in_scope[stack]);

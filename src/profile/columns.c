@@ -57,3 +57,12 @@ void columns_describe(const struct profile *p, struct buf *out)
         buf_printf(out, "%s%.*s/%.*s", i ? ", " : "", STR_ARG(column_type(p, i)),
                    STR_ARG(column_unit(p, i)));
 }
+
+int64_t column_own_total(const struct profile *p, uint32_t column)
+{
+    const struct column *c = &p->columns.at[column];
+    int64_t total = c->total;
+    for (size_t i = profile_own_sample_count(p); i < profile_sample_count(p); i++)
+        total -= magnitude(c->values.at[i]);
+    return total;
+}

@@ -1,5 +1,7 @@
 #include "import.h"
 
+#include "proftop/base/path.h"
+
 uint32_t import_string(struct import *im, uint32_t id)
 {
     return builder_string(im->builder, profile_string(im->from, id));
@@ -18,11 +20,47 @@ static uint32_t import_mapping(struct import *im, struct mapping m)
     return id;
 }
 
+static uint64_t target_key(struct import *im, const struct function *f)
+{
+    struct buf file = {0}; /* a copy, since adding a string may move the others */
+    buf_add(&file, path_base(profile_string(builder_peek(im->builder), f->file)));
+    uint64_t key = pair_key(f->name, builder_string(im->builder, buf_str(&file)));
+    buf_release(&file);
+    return key;
+}
+
+void import_start_aligning(struct import *im)
+{
+    const struct profile *to = builder_peek(im->builder);
+    im->aligning = true;
+    for (uint32_t i = 0; i < to->functions.len; i++) {
+        uint32_t id = numbering_add(&im->targets, target_key(im, &to->functions.at[i]));
+        if (id == im->target_functions.len)
+            vec_push(&im->target_functions, i);
+        else
+            im->target_functions.at[id] = ID_NONE; /* no telling which is meant */
+    }
+}
+
+static int64_t aligned_line(const struct import *im, struct frame frame)
+{
+    int64_t from = im->from->functions.at[frame.function].start_line;
+    int64_t to =
+        builder_peek(im->builder)->functions.at[im->function_ids.at[frame.function]].start_line;
+    int64_t line;
+    bool known = from > 0 && to > 0 && frame.line > 0;
+    return known && !__builtin_add_overflow(frame.line, to - from, &line) ? line : frame.line;
+}
+
 static uint32_t import_function(struct import *im, struct function f)
 {
     f.name = import_string(im, f.name);
     f.system_name = import_string(im, f.system_name);
     f.file = import_string(im, f.file);
+    uint32_t target =
+        im->aligning && f.name ? numbering_find(&im->targets, target_key(im, &f)) : ID_NONE;
+    if (target != ID_NONE && im->target_functions.at[target] != ID_NONE)
+        return im->target_functions.at[target];
     uint64_t key[] = {pair_key(f.name, f.system_name), f.file, (uint64_t)f.start_line};
     uint32_t id = intern_add(&im->functions, INTERN_KEY(key));
     if (id == builder_peek(im->builder)->functions.len)
@@ -48,6 +86,7 @@ static void import_locations(struct import *im)
         buf_add(&key, INTERN_KEY(place));
         for (uint32_t j = 0; j < l.frame_count; j++) {
             struct frame f = from->frames.at[l.first_frame + j];
+            f.line = aligned_line(im, f);
             f.function = im->function_ids.at[f.function];
             int64_t words[] = {f.function, f.line, f.column};
             buf_add(&key, INTERN_KEY(words));
@@ -100,6 +139,8 @@ void import_profile(struct import *im, const struct profile *p)
 
 void import_release(struct import *im)
 {
+    numbering_release(&im->targets);
+    vec_release(&im->target_functions);
     intern_release(&im->mappings);
     intern_release(&im->functions);
     intern_release(&im->locations);

@@ -9,6 +9,11 @@ struct import {
     struct builder *builder;
     struct intern mappings, functions, locations; /* by identity; ids equal the builder's */
 
+    /* While aligning: the functions there were before, by name and the base name of their file. */
+    bool aligning;
+    struct numbering targets;
+    id_vec target_functions;
+
     /* The profile being copied, and the builder's id for each of its ids. */
     const struct profile *from;
     id_vec mapping_ids, function_ids, location_ids, label_ids, stack_ids, label_set_ids;
@@ -16,6 +21,9 @@ struct import {
 
 /* Copies every stack and label set of `p`, and fills `stack_ids` and `label_set_ids`. */
 void import_profile(struct import *im, const struct profile *p);
+/* From now on, a function that is already there under another path or at another line is taken to
+ * be that one, and its lines are moved by as much as its start has. */
+void import_start_aligning(struct import *im);
 /* The builder's id for a string of the profile last imported. */
 uint32_t import_string(struct import *im, uint32_t id);
 /* Leaves the builder to the caller. */

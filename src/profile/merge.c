@@ -5,6 +5,9 @@
 
 #include "import.h"
 
+/* Keeps a base's samples from adding to the others. No stack id has this bit. */
+#define BASE_BIT (1U << 31)
+
 struct merged_column {
     struct value_type is;
     weight_vec sums; /* by sample */
@@ -18,6 +21,7 @@ struct merge {
     struct numbering comments;
     VEC(struct merged_column) columns;
     bool started;
+    size_t base_start; /* in `samples`, once the import is aligning a base */
 };
 
 struct merge *merge_new(void)
@@ -84,7 +88,7 @@ static bool fail_types(const struct merge *m, const struct profile *p, struct er
                    STR_ARG(merged_string(m, is.unit)));
     }
     columns_describe(p, &theirs);
-    error_set(err, "its sample types (%s) do not fit those before it (%s)", buf_cstr(&theirs),
+    error_set(err, "its sample types (%s) do not fit the others (%s)", buf_cstr(&theirs),
               buf_cstr(&ours));
     buf_release(&ours);
     buf_release(&theirs);
@@ -169,8 +173,9 @@ static bool merge_info(struct merge *m, const struct profile *p, struct error *e
 
 static bool merge_samples(struct merge *m, const struct profile *p, struct error *err)
 {
-    for (size_t i = 0; i < profile_sample_count(p); i++) {
-        uint32_t stack = m->import.stack_ids.at[p->sample_stacks.at[i]];
+    for (size_t i = 0; i < profile_own_sample_count(p); i++) {
+        uint32_t stack =
+            m->import.stack_ids.at[p->sample_stacks.at[i]] | (m->import.aligning ? BASE_BIT : 0);
         uint32_t labels = m->import.label_set_ids.at[p->sample_label_sets.at[i]];
         uint32_t sample = numbering_add(&m->samples, pair_key(stack, labels));
         for (size_t j = 0; j < m->columns.len; j++) {
@@ -216,11 +221,32 @@ struct profile *merge_finish(struct merge *m, struct error *err)
             any = any || values[j];
         }
         uint64_t key = m->samples.keys.at[i];
+        builder_info(b)->base_start += any && i < m->base_start;
         if (any)
-            builder_add_sample(b, (uint32_t)(key >> 32), (uint32_t)key, values, m->columns.len);
+            builder_add_sample(b, (uint32_t)(key >> 32) & ~BASE_BIT, (uint32_t)key, values,
+                               m->columns.len);
     }
     free(values);
     m->import.builder = NULL;
     merge_free(m);
     return builder_finish(b, err);
+}
+
+struct profile *merge_pair(const struct profile *p, const struct profile *base, struct error *err)
+{
+    struct merge *m = merge_new();
+    bool ok = merge_add(m, p, err);
+    m->base_start = m->samples.keys.len;
+    import_start_aligning(&m->import);
+    if (!ok || !merge_add(m, base, err)) {
+        merge_free(m);
+        return NULL;
+    }
+    struct profile_info *info = builder_info(m->import.builder);
+    info->has_base = true;
+    info->time_ns = p->info.time_ns;
+    info->duration_ns = p->info.duration_ns;
+    info->base_time_ns = base->info.time_ns;
+    info->base_duration_ns = base->info.duration_ns;
+    return merge_finish(m, err);
 }

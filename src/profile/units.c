@@ -157,3 +157,11 @@ int quantity_compare(struct quantity a, struct quantity b)
 {
     return a.unit->factor >= b.unit->factor ? compare_scaled(a, b) : -compare_scaled(b, a);
 }
+
+int64_t weight_scaled(int64_t weight, double factor)
+{
+    double scaled = (double)weight * factor;
+    if (fabs(factor) == 1)
+        return factor > 0 ? weight : -weight;
+    return fabs(scaled) < 0x1p63 ? llround(scaled) : scaled > 0 ? INT64_MAX : -INT64_MAX;
+}

@@ -17,8 +17,9 @@ void checker_select_label(const struct checker *c, struct query *q, uint32_t lab
 {
     const struct label *l = &c->profile->labels.at[label];
     query_add_filter(q, c->arena,
-                     &(struct filter){FILTER_TAG, false, profile_key_name(c->profile, l->key),
-                                      label_literal(c->profile, l, c->arena)});
+                     &(struct filter){.kind = FILTER_TAG,
+                                      .key = profile_key_name(c->profile, l->key),
+                                      .value = label_literal(c->profile, l, c->arena)});
 }
 
 static void check_cardinality(struct checker *c)
@@ -34,7 +35,7 @@ static void check_cardinality(struct checker *c)
         f.next_step = STR("Such a key can find one request, but its rows cannot be compared, and "
                           "it makes the profile larger. Group by a coarser key.");
         query_add_filter(&f.query, c->arena,
-                         &(struct filter){FILTER_UNTAGGED, true, f.key, STR("")});
+                         &(struct filter){.kind = FILTER_UNTAGGED, true, f.key, STR("")});
         vec_push(&c->out->findings, f);
     }
 }
@@ -129,7 +130,7 @@ static void check_stacks(struct checker *c, struct selection *all)
 void checks_run(struct checks *checks, struct engine *e)
 {
     struct error ignored;
-    struct selection *all = selection_new(e, &(struct query){0}, &ignored);
+    struct selection *all = selection_new(e, &(struct query){0}, false, &ignored);
     const struct tag_scope whole = {.node = ID_NONE};
     checks->findings.len = 0;
     arena_reset(&checks->arena);

@@ -49,8 +49,17 @@ static void add_switch(str_vec *out, struct arena *arena, const char *name, bool
 static void add_common(const struct query *q, const struct report_options *report,
                        struct arena *arena, str_vec *out)
 {
-    for (enum pattern i = 0; i < PATTERN_COUNT; i++)
-        command_line_add(out, arena, pattern_name(i), q->patterns[i]);
+    str_vec filters = {0};
+    describe_filter_flags(q, arena, &filters);
+    for (size_t i = 0; i < filters.len; i++) {
+        struct str name;
+        struct str value;
+        if (str_cut(filters.at[i], '=', &name, &value))
+            command_line_add(out, arena, arena_str(arena, name).ptr, value);
+        else
+            add_switch(out, arena, name.ptr, true);
+    }
+    vec_release(&filters);
     command_line_add(out, arena, "tagroot", q->tagroot);
     command_line_add(out, arena, "tagleaf", q->tagleaf);
     command_line_add(out, arena, "sample_index", q->sample_type);
@@ -67,11 +76,7 @@ static void add_common(const struct query *q, const struct report_options *repor
 void command_line_flags(const struct settings *settings, struct arena *arena, str_vec *out)
 {
     const struct query *q = &settings->query;
-    for (size_t i = 0; i < q->filter_count; i++)
-        command_line_add(out, arena, filter_name(&q->filters[i]),
-                         describe_filter_value(&q->filters[i], arena));
-    add_switch(out, arena, "hide_runtime", q->hide_runtime);
-    add_switch(out, arena, "truncated", q->only_truncated);
+    command_line_add(out, arena, "scale", str_of(scale_name(q->scale)));
     add_common(q, &settings->report, arena, out);
     add_switch(out, arena, "invert", settings->report.shape.inverted);
     add_switch(out, arena, "fold_recursion", settings->report.shape.folded);
@@ -81,18 +86,20 @@ bool command_line_pprof_flags(const struct profile *p, const struct settings *se
                               struct arena *arena, str_vec *out)
 {
     struct query q = settings->query;
-    if (!pprof_filters_translate(p, &q, arena))
+    if (query_is_split(&q) || !pprof_filters_translate(p, &q, arena))
         return false;
     add_common(&q, &settings->report, arena, out);
     return true;
 }
 
+struct str command_line_path(const char *path, struct arena *arena)
+{
+    bool misread = (path[0] == '-' && path[1]) || strcmp(path, "diff") == 0;
+    return shell_quote(arena_printf(arena, "%s%s", misread ? "./" : "", path), arena);
+}
+
 void command_line_sources(const struct workspace *w, struct arena *arena, str_vec *out)
 {
-    for (size_t i = 0; i < w->source_count; i++) {
-        const char *source = w->sources[i];
-        vec_push(out, shell_quote(arena_printf(arena, "%s%s",
-                                               source[0] == '-' && source[1] ? "./" : "", source),
-                                  arena));
-    }
+    for (size_t i = 0; i < w->source_count; i++)
+        vec_push(out, command_line_path(w->sources[i], arena));
 }

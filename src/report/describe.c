@@ -71,7 +71,7 @@ static struct str joined(struct str left, struct str right, struct arena *arena)
     return arena_take(arena, &text);
 }
 
-struct str describe_filter_value(const struct filter *filter, struct arena *arena)
+static struct str describe_filter_value(const struct filter *filter, struct arena *arena)
 {
     if (filter->kind == FILTER_TAG || filter->kind == FILTER_TAG_RANGE)
         return joined(filter->key, filter->value, arena);
@@ -80,12 +80,22 @@ struct str describe_filter_value(const struct filter *filter, struct arena *aren
 
 void describe_filter_flags(const struct query *q, struct arena *arena, str_vec *out)
 {
-    for (enum pattern i = 0; i < PATTERN_COUNT; i++)
+    for (enum pattern i = 0; i < PATTERN_COUNT; i++) {
         if (q->patterns[i].len)
             vec_push(out, joined(str_of(pattern_name(i)), q->patterns[i], arena));
-    for (size_t i = 0; i < q->filter_count; i++)
-        vec_push(out, joined(str_of(filter_name(&q->filters[i])),
-                             describe_filter_value(&q->filters[i], arena), arena));
+        if (q->split_patterns & 1U << i)
+            vec_push(out,
+                     joined(STR("base_only"),
+                            joined(str_of(pattern_name(i)), q->base_patterns[i], arena), arena));
+    }
+    for (size_t i = 0; i < q->filter_count; i++) {
+        const struct filter *f = &q->filters[i];
+        struct str flag = joined(str_of(filter_name(f)), describe_filter_value(f, arena), arena);
+        vec_push(out, f->side == FOR_BOTH
+                          ? flag
+                          : joined(f->side == FOR_BASE ? STR("base_only") : STR("new_only"), flag,
+                                   arena));
+    }
     if (q->only_truncated)
         vec_push(out, STR("truncated"));
     if (q->hide_runtime)

@@ -23,14 +23,14 @@ const char *explain_no_labels(const struct profile *p)
 static void explain_no_weight(struct engine *e, struct buf *notes)
 {
     const struct profile *p = engine_profile(e);
-    if (profile_sample_count(p) == 0) {
+    if (profile_own_sample_count(p) == 0) {
         note_add(notes, "the profile has no samples: the process may have been idle, or this kind "
                         "of profiling is off");
         return;
     }
     struct str type = column_type(p, engine_column(e));
     for (uint32_t i = (uint32_t)p->columns.len; i-- > 0;) {
-        if (p->columns.at[i].total) {
+        if (column_own_total(p, i)) {
             note_add(notes, "every %.*s value is 0, but %.*s has data: try -sample_index=%.*s",
                      STR_ARG(type), STR_ARG(column_type(p, i)), STR_ARG(column_type(p, i)));
             return;
@@ -42,7 +42,7 @@ static void explain_no_weight(struct engine *e, struct buf *notes)
 static bool selects_nothing(struct engine *e, const struct query *q)
 {
     struct error ignored;
-    struct selection *s = selection_new(e, q, &ignored);
+    struct selection *s = selection_new(e, q, false, &ignored);
     bool empty = s && selection_sum(s, MEASURE_SIZE) == 0;
     selection_free(s);
     return empty;
@@ -124,11 +124,15 @@ void explain_empty(struct engine *e, struct buf *notes)
         explain_no_weight(e, notes);
         return;
     }
-    if (selection_sum(s, MEASURE_SIZE))
+    if (selection_sum(s, MEASURE_SIZE)) {
+        if (engine_base(e) && selection_sum(engine_base(e), MEASURE_SIZE) == 0)
+            note_add(notes, "nothing is selected in the base, so everything is new");
         return;
+    }
     struct arena arena = {0};
     query_vec parts = {0};
-    split_filters(engine_query(e), &arena, &parts);
+    struct query new_side = query_side(engine_query(e), false, &arena);
+    split_filters(&new_side, &arena, &parts);
     bool found = false;
     for (size_t i = 0; i < parts.len; i++) {
         if (parts.len > 1 && !selects_nothing(e, &parts.at[i]))

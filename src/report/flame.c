@@ -17,9 +17,39 @@ static int widest_first(const void *left, const void *right)
     return a->size != b->size ? COMPARE(b->size, a->size) : str_compare(a->name, b->name);
 }
 
+static int64_t side_size(const struct flame_graph *g, enum flame_side side, uint32_t branch)
+{
+    struct selection *base = side == FLAME_NEW ? NULL : g->comparison->base;
+    int64_t size = side == FLAME_BASE
+                       ? 0
+                       : tree_weights(g->tree, engine_selection(g->engine), MEASURE_SIZE)[branch];
+    /* Not scaled, so that children add up to their parent exactly. */
+    if (base)
+        saturating_add(&size, tree_weights(g->tree, base, MEASURE_SIZE)[branch]);
+    return size;
+}
+
 int64_t flame_size(const struct flame_graph *g, uint32_t branch)
 {
-    return tree_weights(g->tree, g->selection, MEASURE_SIZE)[branch];
+    return side_size(g, g->side, branch);
+}
+
+static struct measured measure_side(const struct flame_graph *g, struct selection *s,
+                                    uint32_t branch, bool ticks)
+{
+    if (!s)
+        return (struct measured){0};
+    int64_t weight = tree_weights(g->tree, s, MEASURE_WEIGHT)[branch];
+    return (struct measured){weight, ticks ? tree_weights(g->tree, s, MEASURE_SAMPLES)[branch] : 0};
+}
+
+struct change flame_change(const struct flame_graph *g, uint32_t branch, size_t tests)
+{
+    const struct comparison *c = g->comparison;
+    bool ticks = tests && c->exposure > 0;
+    struct measured base = measure_side(g, c->base, branch, ticks);
+    struct measured now = measure_side(g, engine_selection(g->engine), branch, ticks);
+    return ticks ? change_of(c, base, now, tests) : change_unjudged(c, base.weight, now.weight);
 }
 
 /* The children of at least `smallest`, in order. Returns the rest as a remainder. */
@@ -27,17 +57,18 @@ static struct flame_box split_children(const struct flame_graph *g, uint32_t id,
                                        id_vec *out)
 {
     struct branch branch = tree_open(g->tree, id);
-    const int64_t *sizes = tree_weights(g->tree, g->selection, MEASURE_SIZE);
+
     const struct node *nodes = engine_nodes(g->engine);
     struct flame_box rest = {.branch = id, .depth = branch.depth + 1};
     VEC(struct child) children = {0};
     for (uint32_t i = branch.first_child; i < branch.first_child + branch.child_count; i++) {
-        if (sizes[i] >= smallest) {
-            vec_push(&children,
-                     (struct child){sizes[i], nodes[tree_branch(g->tree, i).node].name, i});
-        } else if (sizes[i]) {
+        int64_t size = flame_size(g, i);
+        if (size >= smallest) {
+            vec_push(&children, (struct child){side_size(g, FLAME_BOTH, i),
+                                               nodes[tree_branch(g->tree, i).node].name, i});
+        } else if (size) {
             rest.narrow_count++;
-            rest.size += sizes[i];
+            rest.size += size;
         }
     }
     vec_sort(&children, widest_first);

@@ -49,8 +49,11 @@ struct listing listing_of(const struct workspace *w, const struct routine_sums *
                           enum listing_extent extent, struct arena *arena)
 {
     static const struct source_file none;
-    struct listing l = {
-        .routine = engine_routines(w->engine)[sums->routine], .flat = sums->flat, .cum = sums->cum};
+    struct listing l = {.routine = engine_routines(w->engine)[sums->routine],
+                        .flat = sums->flat,
+                        .cum = sums->cum,
+                        .base_flat = sums->base_flat,
+                        .base_cum = sums->base_cum};
     const struct source_file *file =
         source_files_find(w->source_files, l.routine.file, engine_query(w->engine)->source_path);
     if (file->guessed && !mentions(file, l.routine.name))
@@ -72,4 +75,37 @@ struct listing listing_of(const struct workspace *w, const struct routine_sums *
             line->text = arena_str(arena, file->lines.at[number++ - 1]);
     }
     return l;
+}
+
+static void add_base(struct routine_sums *sums, const struct routine_sums *base, double factor,
+                     struct arena *arena)
+{
+    struct line_sums *lines =
+        arena_alloc(arena, sums->line_count + base->line_count, sizeof *lines);
+    size_t count = 0;
+    for (size_t i = 0, j = 0; i < sums->line_count || j < base->line_count; count++) {
+        bool own = i < sums->line_count &&
+                   (j == base->line_count || sums->lines[i].number <= base->lines[j].number);
+        lines[count] = own ? sums->lines[i++] : base->lines[j];
+        if (!own)
+            lines[count].flat = lines[count].cum = 0;
+        if (j < base->line_count && base->lines[j].number == lines[count].number) {
+            lines[count].base_flat = weight_scaled(base->lines[j].flat, factor);
+            lines[count].base_cum = weight_scaled(base->lines[j++].cum, factor);
+        }
+    }
+    sums->lines = lines;
+    sums->line_count = count;
+    sums->base_flat = weight_scaled(base->flat, factor);
+    sums->base_cum = weight_scaled(base->cum, factor);
+}
+
+struct routine_sums *listing_sums(struct engine *e, const struct comparison *c, struct ids routines,
+                                  struct arena *arena)
+{
+    struct routine_sums *sums = selection_lines(engine_selection(e), routines, arena);
+    const struct routine_sums *base = c->base ? selection_lines(c->base, routines, arena) : NULL;
+    for (size_t i = 0; base && i < routines.len; i++)
+        add_base(&sums[i], &base[i], c->factor, arena);
+    return sums;
 }

@@ -43,11 +43,9 @@ static struct str text_cell(struct printer *p, const struct grid *g, size_t row,
         return column <= columns->len ? columns->at[column - 1].text : STR("total");
     if (column == 0)
         return row <= rows->len ? rows->at[row - 1].text : STR("total");
-    int64_t weight = row > rows->len
-                         ? (column > columns->len ? g->total : columns->at[column - 1].weight)
-                     : column > columns->len ? rows->at[row - 1].weight
-                                             : grid_at(g, row - 1, column - 1).weight;
-    return weight ? arena_str(&p->arena, str_of(print_value(p, weight).text)) : STR(".");
+    struct change change = grid_change(g, row - 1, column - 1);
+    struct figure text = p->comparison.base ? print_delta(p, change) : print_value(p, change.now);
+    return change.now || change.base ? arena_str(&p->arena, str_of(text.text)) : STR(".");
 }
 
 static bool grid_as_text(struct printer *p, const struct grid *g, struct error *err)
@@ -92,20 +90,21 @@ static void grid_as_data(const struct printer *p, const struct grid *g)
     vec_sort(&places, ascending);
     json_t *cells = p->options->format == FORMAT_JSON ? json_array() : NULL;
     if (!cells)
-        buf_puts(p->out, "row,column,weight\n");
+        buf_printf(p->out, "row,column,%s\n", CSV_WEIGHT(p));
     for (size_t i = 0; i < places.len; i++) {
         const struct tag_row *row = &g->axes[0].at[places.at[i] >> 32];
         const struct tag_row *column = &g->axes[1].at[(uint32_t)places.at[i]];
-        int64_t weight = grid_at(g, places.at[i] >> 32, (uint32_t)places.at[i]).weight;
+        struct change change = grid_change(g, places.at[i] >> 32, (uint32_t)places.at[i]);
         if (cells) {
-            json_array_append_new(cells,
-                                  json_pack("{so so sI}", "row", value_as_json(row), "column",
-                                            value_as_json(column), "weight", (json_int_t)weight));
+            json_array_append_new(cells, json_change(p,
+                                                     json_pack("{so so}", "row", value_as_json(row),
+                                                               "column", value_as_json(column)),
+                                                     change));
             continue;
         }
         csv_text(p, tag_row_literal(row));
         csv_text(p, tag_row_literal(column));
-        csv_integer(p, weight);
+        csv_change(p, change);
         csv_end_row(p);
     }
     if (cells)
@@ -120,7 +119,8 @@ bool print_crosstab(struct printer *p, struct error *err)
     if (!find_keys(p, keys, err) || !print_tag_scope(p, &scope, err))
         return false;
     struct grid g;
-    grid_init(&g, p->engine, keys, scope, p->options->format == FORMAT_TEXT, &p->arena);
+    grid_init(&g, p->engine, &p->comparison, keys, scope, p->options->format == FORMAT_TEXT,
+              &p->arena);
     bool ok = true;
     if (p->options->format == FORMAT_TEXT)
         ok = grid_as_text(p, &g, err);

@@ -31,13 +31,23 @@ static json_t *shared_fields(const struct printer *p)
     uint32_t column = engine_column(p->engine);
     return json_pack("{so so sI sI}", "type", json_text(column_type(p->profile, column)), "unit",
                      json_text(column_unit(p->profile, column)), "total",
-                     (json_int_t)selection_total(p->selection), "selected",
+                     (json_int_t)p->unfiltered_total, "selected",
                      (json_int_t)selection_sum(p->selection, MEASURE_SIZE));
 }
 
 void json_print(const struct printer *p, const char *name, json_t *rows)
 {
     json_t *report = shared_fields(p);
+    const struct comparison *c = &p->comparison;
+    if (c->base) {
+        json_object_set_new(
+            report, "base",
+            json_pack("{sI sI}", "total",
+                      (json_int_t)weight_scaled(selection_total(c->base), c->factor), "selected",
+                      (json_int_t)weight_scaled(selection_sum(c->base, MEASURE_SIZE), c->factor)));
+        json_object_set_new(report, "scale",
+                            json_pack("{ss sf}", "by", scale_name(c->scale), "factor", c->factor));
+    }
     if (p->options->at.len &&
         (p->options->kind == REPORT_TAGS || p->options->kind == REPORT_CROSSTAB))
         json_object_set_new(report, "at", json_text(p->options->at));

@@ -12,19 +12,35 @@ struct visit {
     size_t prefix; /* how much of the path's text is its parent's */
 };
 
-static void print_path(const struct printer *p, struct str path, int64_t weight, json_t *stacks)
+static void print_path(const struct printer *p, struct str path, struct change change,
+                       json_t *stacks)
 {
     if (stacks) {
-        json_array_append_new(
-            stacks, json_pack("{so sI}", "stack", json_text(path), "weight", (json_int_t)weight));
+        json_array_append_new(stacks,
+                              json_change(p, json_pack("{so}", "stack", json_text(path)), change));
     } else if (p->options->format == FORMAT_CSV) {
         csv_text(p, path);
-        csv_integer(p, weight);
+        csv_change(p, change);
         csv_end_row(p);
     } else {
         buf_add(p->out, path);
-        buf_printf(p->out, " %" PRId64 "\n", weight);
+        if (p->comparison.base)
+            buf_printf(p->out, " %" PRId64, change.base);
+        buf_printf(p->out, " %" PRId64 "\n", change.now);
     }
+}
+
+/* The weight of the stacks that end at a branch whose children are known. */
+static int64_t own_weight(struct tree *tree, struct selection *s, uint32_t id)
+{
+    if (!s)
+        return 0;
+    const int64_t *weights = tree_weights(tree, s, MEASURE_WEIGHT);
+    struct branch branch = tree_branch(tree, id);
+    int64_t own = weights[id];
+    for (uint32_t i = 0; i < branch.child_count; i++)
+        own -= weights[branch.first_child + i];
+    return own;
 }
 
 /* The format has no escape for its separator. */
@@ -42,10 +58,11 @@ static void add_frame(struct buf *path, struct str name)
 bool print_folded(struct printer *p, struct error *err)
 {
     (void)err;
-    struct flame_graph g = {p->engine, p->selection, engine_tree(p->engine, p->options->shape)};
+    struct flame_graph g = {p->engine, &p->comparison, engine_tree(p->engine, p->options->shape),
+                            FLAME_BOTH};
     json_t *stacks = p->options->format == FORMAT_JSON ? json_array() : NULL;
     if (p->options->format == FORMAT_CSV)
-        buf_puts(p->out, "stack,weight\n");
+        buf_printf(p->out, "stack,%s\n", CSV_WEIGHT(p));
     VEC(struct visit) pending = {0};
     id_vec children = {0};
     struct buf path = {0};
@@ -56,13 +73,12 @@ bool print_folded(struct printer *p, struct error *err)
         if (visit.branch != TREE_ROOT)
             add_frame(&path, engine_nodes(p->engine)[tree_branch(g.tree, visit.branch).node].name);
         flame_children(&g, visit.branch, &children);
-        const int64_t *weights = tree_weights(g.tree, g.selection, MEASURE_WEIGHT);
-        int64_t own = weights[visit.branch];
-        for (size_t i = children.len; i-- > 0;) {
-            own -= weights[children.at[i]];
+        for (size_t i = children.len; i-- > 0;)
             vec_push(&pending, (struct visit){children.at[i], path.len});
-        }
-        if (own)
+        struct change own =
+            change_unjudged(&p->comparison, own_weight(g.tree, p->comparison.base, visit.branch),
+                            own_weight(g.tree, p->selection, visit.branch));
+        if (own.base || own.now)
             print_path(p, path.len ? buf_str(&path) : STR("(no frames)"), own, stacks);
     }
     if (stacks)

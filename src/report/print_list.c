@@ -32,7 +32,7 @@ static bool collect_listings(struct printer *p, listings *out, struct error *err
     if (ok && wanted.len == 0 && selection_sum(p->selection, MEASURE_SIZE))
         ok = print_fail_no_match(p, err);
     const struct routine_sums *sums =
-        selection_lines(p->selection, (struct ids){wanted.at, wanted.len}, &p->arena);
+        listing_sums(p->engine, &p->comparison, (struct ids){wanted.at, wanted.len}, &p->arena);
     for (size_t i = 0; ok && i < wanted.len; i++)
         if (sums[i].line_count)
             vec_push(out, listing_of(p->workspace, &sums[i], LISTING_ROUTINE, &p->arena));
@@ -51,6 +51,9 @@ static struct figure value_or_dot(const struct printer *p, int64_t value)
 
 static void line_as_text(const struct printer *p, const struct listing_line *line)
 {
+    if (p->comparison.base)
+        buf_printf(p->out, "%10s %10s ", value_or_dot(p, line->sums.base_flat).text,
+                   value_or_dot(p, line->sums.base_cum).text);
     buf_printf(p->out, "%10s %10s %6" PRId64 ":", value_or_dot(p, line->sums.flat).text,
                value_or_dot(p, line->sums.cum).text, line->sums.number);
     text_escape_but_tabs(p->out, line->text);
@@ -70,8 +73,13 @@ static void listing_as_text(const struct printer *p, const struct listing *l)
         buf_puts(p->out, " in ");
         print_name(p, l->routine.file);
     }
-    buf_printf(p->out, "\n%10s %10s (flat, cum) %s of Total\n", print_value(p, l->flat).text,
-               print_value(p, l->cum).text, print_percent(l->cum, p->total).text);
+    buf_putc(p->out, '\n');
+    if (p->comparison.base)
+        buf_printf(p->out, "%10s %10s ", print_value(p, l->base_flat).text,
+                   print_value(p, l->base_cum).text);
+    buf_printf(p->out, "%10s %10s (%sflat, cum) %s of Total\n", print_value(p, l->flat).text,
+               print_value(p, l->cum).text, p->comparison.base ? "base flat, base cum, " : "",
+               print_percent(l->cum, p->total).text);
     if (l->routine.file.len && l->path.len == 0) {
         buf_puts(p->out, " Error: could not find file ");
         print_name(p, l->routine.file);
@@ -81,19 +89,36 @@ static void listing_as_text(const struct printer *p, const struct listing *l)
         line_as_text(p, &l->lines[i]);
 }
 
-static json_t *listing_as_json(const struct listing *l)
+/* In a comparison, flat and cum are the changes, as in -top. */
+static json_t *with_weights(const struct printer *p, json_t *object, struct line_sums sums)
+{
+    int64_t flat = sums.flat;
+    int64_t cum = sums.cum;
+    saturating_add(&flat, -sums.base_flat);
+    saturating_add(&cum, -sums.base_cum);
+    json_object_set_new(object, "flat", json_integer(flat));
+    json_object_set_new(object, "cum", json_integer(cum));
+    if (p->comparison.base)
+        json_add_sides(object, (struct change){.base = sums.base_flat, .now = sums.flat},
+                       (struct change){.base = sums.base_cum, .now = sums.cum});
+    return object;
+}
+
+static json_t *listing_as_json(const struct printer *p, const struct listing *l)
 {
     json_t *lines = json_array();
     for (size_t i = 0; i < l->line_count; i++) {
         const struct listing_line *line = &l->lines[i];
-        json_array_append_new(
-            lines, json_pack("{sI sI sI so}", "line", (json_int_t)line->sums.number, "flat",
-                             (json_int_t)line->sums.flat, "cum", (json_int_t)line->sums.cum, "text",
-                             line->has_text ? json_text(line->text) : json_null()));
+        json_t *object = json_pack("{sI so}", "line", (json_int_t)line->sums.number, "text",
+                                   line->has_text ? json_text(line->text) : json_null());
+        json_array_append_new(lines, with_weights(p, object, line->sums));
     }
-    return json_pack("{so so sI sI so}", "name", json_text(l->routine.name), "file",
-                     json_text(l->routine.file), "flat", (json_int_t)l->flat, "cum",
-                     (json_int_t)l->cum, "lines", lines);
+    json_t *object = json_pack("{so so so}", "name", json_text(l->routine.name), "file",
+                               json_text(l->routine.file), "lines", lines);
+    return with_weights(
+        p, object,
+        (struct line_sums){
+            .flat = l->flat, .cum = l->cum, .base_flat = l->base_flat, .base_cum = l->base_cum});
 }
 
 static void listing_as_csv(const struct printer *p, const struct listing *l)
@@ -102,6 +127,10 @@ static void listing_as_csv(const struct printer *p, const struct listing *l)
         csv_text(p, l->routine.name);
         csv_text(p, l->routine.file);
         csv_integer(p, l->lines[i].sums.number);
+        if (p->comparison.base) {
+            csv_integer(p, l->lines[i].sums.base_flat);
+            csv_integer(p, l->lines[i].sums.base_cum);
+        }
         csv_integer(p, l->lines[i].sums.flat);
         csv_integer(p, l->lines[i].sums.cum);
         csv_text(p, l->lines[i].text);
@@ -117,13 +146,16 @@ bool print_list(struct printer *p, struct error *err)
     if (p->options->format == FORMAT_JSON) {
         json_t *functions = json_array();
         for (size_t i = 0; i < all.len; i++)
-            json_array_append_new(functions, listing_as_json(&all.at[i]));
+            json_array_append_new(functions, listing_as_json(p, &all.at[i]));
         json_print(p, "functions", functions);
     } else if (p->options->format == FORMAT_CSV) {
-        buf_puts(p->out, "name,file,line,flat,cum,text\n");
+        buf_printf(p->out, "name,file,line,%s,text\n",
+                   p->comparison.base ? "base_flat,base_cum,new_flat,new_cum" : "flat,cum");
         for (size_t i = 0; i < all.len; i++)
             listing_as_csv(p, &all.at[i]);
     } else {
+        if (p->comparison.base)
+            print_sides(p);
         buf_printf(p->out, "Total: %s\n", print_value(p, p->total).text);
         for (size_t i = 0; i < all.len; i++)
             listing_as_text(p, &all.at[i]);

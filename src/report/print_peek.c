@@ -1,50 +1,24 @@
 /* -peek */
 #include "proftop/engine/nodes.h"
 #include "proftop/engine/regex.h"
+#include "proftop/report/links.h"
 
 #include "trimmed_graph.h"
 
 #define RULE "----------------------------------------------------------+-------------\n"
 
-/* An edge as one of its ends sees it. */
-struct link {
-    uint32_t node;
-    bool to_callee, inlined;
-    int64_t weight;
-    struct str other;
-};
-
 struct links {
-    VEC(struct link) all; /* by node, callers first, then heaviest first */
-    size_t *starts;       /* by node, and one more */
+    link_vec all;
+    size_t *starts; /* by node, and one more */
 };
-
-static int link_order(const void *left, const void *right)
-{
-    const struct link *a = left;
-    const struct link *b = right;
-    if (a->node != b->node || a->to_callee != b->to_callee)
-        return COMPARE(pair_key(a->node, a->to_callee), pair_key(b->node, b->to_callee));
-    int order = COMPARE(magnitude(b->weight), magnitude(a->weight));
-    return order ? order : str_compare(a->other, b->other);
-}
 
 static struct links links_of(struct printer *p)
 {
-    const edge_vec *edges = selection_edges(p->selection);
-    const struct node *nodes = engine_nodes(p->engine);
     uint32_t count = engine_node_count(p->engine);
     struct links links = {.starts = arena_alloc(&p->arena, count + 1, sizeof(size_t))};
-    for (size_t i = 0; i < edges->len; i++) {
-        const struct edge *e = &edges->at[i];
-        vec_push(&links.all,
-                 (struct link){e->callee, false, e->inlined, e->weight, nodes[e->caller].name});
-        vec_push(&links.all,
-                 (struct link){e->caller, true, e->inlined, e->weight, nodes[e->callee].name});
-        links.starts[e->callee + 1]++;
-        links.starts[e->caller + 1]++;
-    }
-    vec_sort(&links.all, link_order);
+    links_collect(p->engine, &p->comparison, ID_NONE, &links.all);
+    for (size_t i = 0; i < links.all.len; i++)
+        links.starts[links.all.at[i].node + 1]++;
     for (uint32_t i = 0; i < count; i++)
         links.starts[i + 1] += links.starts[i];
     return links;
@@ -60,18 +34,23 @@ static json_t *print_links(const struct printer *p, const struct links *links,
         if (link->to_callee != callees)
             continue;
         if (list) {
-            json_array_append_new(list, json_pack("{so sI}", "name", json_text(link->other),
-                                                  "weight", (json_int_t)link->weight));
+            json_array_append_new(
+                list, json_change(p, json_pack("{so}", "name", json_text(link->other_name)),
+                                  link->change));
         } else if (p->options->format == FORMAT_CSV) {
             csv_top_row(p, row);
             buf_puts(p->out, callees ? "callee," : "caller,");
-            csv_text(p, link->other);
-            csv_integer(p, link->weight);
+            csv_text(p, link->other_name);
+            csv_change(p, link->change);
             csv_end_row(p);
         } else {
-            buf_printf(p->out, "%50s %s |   ", print_value(p, link->weight).text,
-                       print_percent(link->weight, row->cum).text);
-            print_name(p, link->other);
+            if (p->comparison.base)
+                print_change(p, link->change);
+            else
+                buf_printf(p->out, "%50s %s", print_value(p, link->change.now).text,
+                           print_percent(link->change.now, row->cum).text);
+            buf_puts(p->out, " |   ");
+            print_name(p, link->other_name);
             buf_puts(p->out, link->inlined ? " (inline)\n" : "\n");
         }
     }
@@ -83,19 +62,25 @@ static void print_rows(struct printer *p, const top_rows *rows)
     enum report_format format = p->options->format;
     struct links links = links_of(p);
     json_t *list = format == FORMAT_JSON ? json_array() : NULL;
-    if (format != FORMAT_JSON)
-        buf_puts(
-            p->out,
-            format == FORMAT_CSV ? "name,flat,cum,relation,other,weight\n"
-                                 : RULE
-                "      flat  flat%   sum%        cum   cum%   calls calls% + context \t \t \n");
+    if (format == FORMAT_CSV)
+        buf_printf(p->out, "name,flat,cum,relation,other,%s\n", CSV_WEIGHT(p));
+    if (format == FORMAT_TEXT && p->comparison.base) {
+        print_change_titles(p, "cum");
+        buf_putc(p->out, '\n');
+    } else if (format == FORMAT_TEXT) {
+        buf_puts(p->out, RULE
+                 "      flat  flat%   sum%        cum   cum%   calls calls% + context \t \t \n");
+    }
     int64_t sum = 0;
     for (const struct top_row *row = rows->at; rows->len && row < rows->at + rows->len; row++) {
         buf_puts(p->out, format == FORMAT_TEXT ? RULE : "");
         json_t *callers = print_links(p, &links, row, false);
         if (format == FORMAT_TEXT) {
-            print_top_figures(p, row, sum += row->flat);
-            buf_puts(p->out, "                | ");
+            if (p->comparison.base)
+                print_change(p, row->cum_change);
+            else
+                print_top_figures(p, row, sum += row->flat);
+            buf_puts(p->out, p->comparison.base ? " | " : "                | ");
             print_name(p, row->name);
             buf_putc(p->out, '\n');
         }
@@ -124,7 +109,13 @@ bool print_peek(struct printer *p, struct error *err)
     p->options = &untrimmed;
     struct trimmed_graph g;
     trimmed_graph_init(&g, p);
-    if (untrimmed.format == FORMAT_TEXT)
+    if (p->comparison.base) {
+        top_rows_compare(p->engine, &p->comparison, &g.rows);
+        top_rows_sort(&g.rows, given->by_cum ? TOP_BY_CUM : TOP_BY_FLAT);
+    }
+    if (untrimmed.format == FORMAT_TEXT && p->comparison.base)
+        print_header(p);
+    else if (untrimmed.format == FORMAT_TEXT)
         trimmed_graph_print_header(&g, p);
     size_t all = g.rows.len;
     g.rows.len = 0;

@@ -24,7 +24,7 @@ static int by_key_name(const void *a, const void *b)
 
 static void collect_keys(struct printer *p, struct tag_scope scope, key_blocks *blocks)
 {
-    struct tag_table table = tag_table_of(p->engine, scope, true, &p->arena);
+    struct tag_table table = tag_table_of(p->engine, &p->comparison, scope, true, &p->arena);
     struct lists labels = {0};
     tag_labels_by_key(p->profile, &labels);
     for (uint32_t key = 0; key < p->profile->keys.len; key++) {
@@ -109,8 +109,32 @@ static void key_as_text(struct printer *p, const struct key_block *block)
     buf_puts(p->out, "\n\n");
 }
 
+static struct change change_in(const struct printer *p, const struct tag_row *row)
+{
+    return tag_row_change(p->profile, &p->comparison, row);
+}
+
+static void key_changes_as_text(const struct printer *p, const struct key_block *block)
+{
+    buf_putc(p->out, '\n');
+    print_change_titles(p, "change");
+    buf_puts(p->out, "  ");
+    print_name(p, block->name);
+    for (size_t i = 0; i <= block->values.len; i++) {
+        const struct tag_row *row = i < block->values.len ? &block->values.at[i] : &block->untagged;
+        buf_putc(p->out, '\n');
+        print_change(p, change_in(p, row));
+        buf_puts(p->out, "  ");
+        print_name(p, row->text);
+    }
+    buf_putc(p->out, '\n');
+}
+
 static json_t *value_as_json(const struct printer *p, const struct tag_row *row)
 {
+    if (p->comparison.base)
+        return json_change(p, json_pack("{so}", "value", json_text(row->filter.value)),
+                           change_in(p, row));
     const struct label *label = &p->profile->labels.at[row->label];
     bool counted = row->samples != SAMPLES_UNKNOWN;
     json_t *value = json_pack("{so sI so so}", "value", json_text(row->filter.value), "weight",
@@ -139,9 +163,10 @@ static void tags_as_json(const struct printer *p, const key_blocks *blocks)
         json_t *values = json_array();
         for (size_t j = 0; j < block->values.len; j++)
             json_array_append_new(values, value_as_json(p, &block->values.at[j]));
-        json_array_append_new(keys, json_pack("{so sI sb so}", "key", json_text(block->name),
-                                              "untagged", (json_int_t)block->untagged.weight,
-                                              "overlapping", block->overlaps, "values", values));
+        json_array_append_new(keys,
+                              json_pack("{so sI sb so}", "key", json_text(block->name), "untagged",
+                                        (json_int_t)change_in(p, &block->untagged).delta,
+                                        "overlapping", block->overlaps, "values", values));
     }
     json_print(p, "keys", keys);
 }
@@ -150,6 +175,11 @@ static void row_as_csv(const struct printer *p, const struct tag_row *row)
 {
     csv_text(p, row->filter.key);
     csv_text(p, tag_row_literal(row));
+    if (p->comparison.base) {
+        csv_change(p, change_in(p, row));
+        csv_end_row(p);
+        return;
+    }
     csv_integer(p, row->weight);
     if (row->samples == SAMPLES_UNKNOWN) {
         buf_puts(p->out, ",,");
@@ -167,8 +197,10 @@ static void row_as_csv(const struct printer *p, const struct tag_row *row)
 
 static void tags_as_csv(const struct printer *p, const key_blocks *blocks)
 {
-    buf_printf(p->out, "key,value,weight,samples,noisy%s\n",
-               p->workspace->work ? ",work,per_work,outlier" : "");
+    buf_printf(p->out, "key,value,%s%s\n", CSV_WEIGHT(p),
+               p->comparison.base   ? ""
+               : p->workspace->work ? ",samples,noisy,work,per_work,outlier"
+                                    : ",samples,noisy");
     for (size_t i = 0; i < blocks->len; i++) {
         for (size_t j = 0; j < blocks->at[i].values.len; j++)
             row_as_csv(p, &blocks->at[i].values.at[j]);
@@ -186,13 +218,18 @@ bool print_tags(struct printer *p, struct error *err)
     collect_keys(p, scope, &blocks);
     if (p->profile->keys.len == 0 && selection_sum(p->selection, MEASURE_SIZE))
         note_add(p->notes, "this profile has no labels: %s", explain_no_labels(p->profile));
+    if (p->options->format == FORMAT_TEXT && p->comparison.base)
+        print_header(p);
     if (p->options->format == FORMAT_TEXT && scope.node != ID_NONE) {
         buf_printf(p->out, "The %s of ", scope.flat ? "flat" : "cum");
         print_name(p, p->options->at);
         buf_puts(p->out, "\n\n");
     }
     for (size_t i = 0; p->options->format == FORMAT_TEXT && i < blocks.len; i++)
-        key_as_text(p, &blocks.at[i]);
+        if (p->comparison.base)
+            key_changes_as_text(p, &blocks.at[i]);
+        else
+            key_as_text(p, &blocks.at[i]);
     if (p->options->format == FORMAT_JSON)
         tags_as_json(p, &blocks);
     if (p->options->format == FORMAT_CSV)

@@ -62,6 +62,8 @@ static void print_profile(const struct printer *p)
     }
     print_line(p, "Type: ", column_type(profile, engine_column(p->engine)));
     print_line(p, "Doc: ", profile_string(profile, profile->info.doc_url));
+    if (p->comparison.base)
+        return;
     if (profile->info.time_ns)
         print_line(p, "Time: ", str_of(describe_time(profile->info.time_ns, true).text));
     if (profile->info.duration_ns)
@@ -93,5 +95,7 @@ void print_header(const struct printer *p)
 {
     if (!p->options->compact_labels)
         print_profile(p);
+    if (p->comparison.base)
+        print_sides(p);
     print_filters(p);
 }

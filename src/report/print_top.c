@@ -57,6 +57,10 @@ static void top_as_csv(const struct printer *p, const top_rows *rows)
 bool print_top(struct printer *p, struct error *err)
 {
     (void)err;
+    if (p->comparison.base) {
+        print_top_diff(p);
+        return true;
+    }
     struct trimmed_graph g;
     trimmed_graph_init(&g, p);
     if (p->options->format == FORMAT_TEXT)

@@ -6,6 +6,7 @@
 
 #include "proftop/engine/tags.h"
 #include "proftop/profile/units.h"
+#include "proftop/report/comparison.h"
 #include "proftop/report/report.h"
 #include "proftop/report/top_rows.h"
 
@@ -19,6 +20,9 @@ struct printer {
     struct arena arena;
     struct str unit; /* to print values in */
     int64_t total;   /* what percentages are of */
+    int64_t unfiltered_total;
+    struct comparison comparison;
+    bool gate_failed;
 };
 
 bool print_top(struct printer *p, struct error *err);
@@ -56,5 +60,19 @@ void csv_end_row(const struct printer *p);
 void print_top_figures(const struct printer *p, const struct top_row *row, int64_t running_sum);
 json_t *json_top_row(const struct top_row *row);
 void csv_top_row(const struct printer *p, const struct top_row *row);
+
+/* A comparison. In JSON and CSV a change is four fields: weight, base, new and significant.
+ * Without a comparison it is only the first. */
+void print_top_diff(struct printer *p);
+void print_sides(const struct printer *p);
+struct figure print_delta(const struct printer *p, struct change change);
+void print_change_titles(const struct printer *p, const char *what);
+void print_change(const struct printer *p, struct change change);
+json_t *json_verdict(enum verdict verdict);
+json_t *json_change(const struct printer *p, json_t *object, struct change change);
+void json_add_sides(json_t *object, struct change flat, struct change cum);
+void csv_change(const struct printer *p, struct change change);
+/* The titles of the cells that hold a weight, or a change in one. */
+#define CSV_WEIGHT(p) ((p)->comparison.base ? "weight,base,new,significant" : "weight")
 
 #endif

@@ -1,6 +1,7 @@
 #include "proftop/report/report.h"
 
 #include "proftop/engine/nodes.h"
+#include "proftop/profile/subtract.h"
 #include "proftop/report/explain.h"
 
 #include "printer.h"
@@ -19,15 +20,37 @@ struct settings settings_default(void)
     };
 }
 
-bool report_run(const struct workspace *w, const struct settings *settings, struct buf *out,
-                struct buf *notes, struct error *err)
+/* What percentages are of. As in pprof, that is the base if its samples are marked. */
+static int64_t reference_total(struct engine *e, bool relative)
+{
+    struct selection *all = engine_selection(e);
+    int64_t total = relative ? selection_sum(all, MEASURE_SIZE) : selection_total(all);
+    if (profile_find_key(engine_profile(e), STR(PPROF_BASE_KEY)) == ID_NONE || engine_base(e))
+        return total;
+    struct arena arena = {0};
+    struct error ignored;
+    struct query q = relative ? *engine_query(e) : (struct query){0};
+    query_add_filter(
+        &q, &arena,
+        &(struct filter){.kind = FILTER_TAG, .key = STR(PPROF_BASE_KEY), .value = STR("true")});
+    struct selection *base = selection_new(e, &q, false, &ignored);
+    if (base && selection_sum(base, MEASURE_SIZE))
+        total = selection_sum(base, MEASURE_SIZE);
+    selection_free(base);
+    arena_release(&arena);
+    return total;
+}
+
+enum report_outcome report_run(const struct workspace *w, const struct settings *settings,
+                               struct buf *out, struct buf *notes, struct error *err)
 {
     const struct report_options *options = &settings->report;
     struct query query = settings->query;
     if (options->kind == REPORT_LIST)
         query.granularity = GRANULARITY_FUNCTIONS;
-    if (!engine_set_query(w->engine, &query, err))
-        return false;
+    struct comparison comparison;
+    if (!engine_set_query(w->engine, &query, err) || !comparison_init(&comparison, w, err))
+        return REPORT_ERROR;
     struct selection *selection = engine_selection(w->engine);
     struct printer p = {
         .workspace = w,
@@ -38,8 +61,9 @@ bool report_run(const struct workspace *w, const struct settings *settings, stru
         .out = out,
         .notes = notes,
         .unit = options->unit.len ? options->unit : STR("minimum"),
-        .total = options->relative_percentages ? selection_sum(selection, MEASURE_SIZE)
-                                               : selection_total(selection),
+        .total = reference_total(w->engine, options->relative_percentages),
+        .unfiltered_total = reference_total(w->engine, false),
+        .comparison = comparison,
     };
     engine_filter_notes(w->engine, notes);
     explain_empty(w->engine, notes);
@@ -47,7 +71,7 @@ bool report_run(const struct workspace *w, const struct settings *settings, stru
         explain_missing_symbols(w->engine, notes);
     bool ok = printers[options->kind](&p, err);
     arena_release(&p.arena);
-    return ok;
+    return !ok ? REPORT_ERROR : p.gate_failed ? REPORT_GATE_FAILED : REPORT_DONE;
 }
 
 bool print_tag_scope(const struct printer *p, struct tag_scope *scope, struct error *err)

@@ -113,7 +113,7 @@ void tag_rows_ranges(const struct tag_table *t, struct ids labels, tag_rows *out
         size_t range = range_of(&c, p->labels.at[id].number);
         struct tag_row row = tag_row_figures(t, id);
         tag_row_add(&rows[range], &row);
-        present[range] |= t->present->labels[id] != 0;
+        present[range] |= tag_table_has(t, id);
     }
     for (size_t i = 0; i < c.count; i++) {
         if (!present[i])

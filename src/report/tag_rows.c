@@ -3,8 +3,8 @@
 #include "proftop/profile/labels.h"
 #include "proftop/profile/units.h"
 
-struct tag_table tag_table_of(struct engine *e, struct tag_scope scope, bool zeros,
-                              struct arena *arena)
+struct tag_table tag_table_of(struct engine *e, const struct comparison *c, struct tag_scope scope,
+                              bool zeros, struct arena *arena)
 {
     struct selection *s = engine_selection(e);
     struct tag_scope whole = {.node = ID_NONE, .faceted = scope.faceted};
@@ -17,6 +17,10 @@ struct tag_table tag_table_of(struct engine *e, struct tag_scope scope, bool zer
         .whole_samples =
             selection_counts_samples(s) ? selection_tags(s, MEASURE_SAMPLES, whole) : NULL,
         .present = selection_tags(s, zeros ? MEASURE_PRESENCE : MEASURE_SIZE, whole),
+        .base = c->base ? selection_tags(c->base, MEASURE_WEIGHT, scope) : NULL,
+        .base_samples = c->exposure > 0 ? selection_tags(c->base, MEASURE_SAMPLES, scope) : NULL,
+        .base_present = c->base ? selection_tags(c->base, MEASURE_SIZE, whole) : NULL,
+        .comparison = c,
         .arena = arena,
     };
 }
@@ -39,6 +43,8 @@ void tag_row_add(struct tag_row *sum, const struct tag_row *row)
 {
     saturating_add(&sum->weight, row->weight);
     saturating_add(&sum->whole, row->whole);
+    saturating_add(&sum->base.weight, row->base.weight);
+    saturating_add(&sum->base.samples, row->base.samples);
     saturating_add(&sum->samples, row->samples);
     saturating_add(&sum->whole_samples, row->whole_samples);
     if (row->samples == SAMPLES_UNKNOWN)
@@ -51,6 +57,8 @@ struct tag_row tag_row_figures(const struct tag_table *t, uint32_t label)
         .label = label,
         .weight = t->weights->labels[label],
         .samples = t->samples ? t->samples->labels[label] : SAMPLES_UNKNOWN,
+        .base = {t->base ? t->base->labels[label] : 0,
+                 t->base_samples ? t->base_samples->labels[label] : 0},
         .whole = t->whole->labels[label],
         .whole_samples = t->samples ? t->whole_samples->labels[label] : SAMPLES_UNKNOWN,
     };
@@ -61,8 +69,10 @@ static struct tag_row value_row(const struct tag_table *t, uint32_t id, struct s
     const struct profile *p = t->profile;
     const struct label *label = &p->labels.at[id];
     struct tag_row row = tag_row_figures(t, id);
+    row.rank = magnitude(change_unjudged(t->comparison, row.base.weight, row.weight).delta);
     row.text = label_literal(p, label, t->arena);
-    row.filter = (struct filter){FILTER_TAG, false, profile_key_name(p, label->key), row.text};
+    row.filter =
+        (struct filter){.kind = FILTER_TAG, false, profile_key_name(p, label->key), row.text};
     if (!label->text)
         row.text = arena_str(
             t->arena, str_of(unit_format(label->number, profile_label_unit(p, label), unit).text));
@@ -98,7 +108,7 @@ static int heaviest_first(const void *left, const void *right)
 {
     const struct tag_row *a = left;
     const struct tag_row *b = right;
-    int order = COMPARE(magnitude(b->weight), magnitude(a->weight));
+    int order = COMPARE(b->rank, a->rank);
     if (order == 0)
         order = COMPARE(magnitude(b->whole), magnitude(a->whole));
     return order ? order : str_compare(a->text, b->text);
@@ -108,7 +118,7 @@ void tag_rows_values(const struct tag_table *t, struct ids labels, struct str un
 {
     size_t start = out->len;
     for (size_t i = 0; i < labels.len; i++)
-        if (t->present->labels[labels.at[i]])
+        if (tag_table_has(t, labels.at[i]))
             vec_push(out, value_row(t, labels.at[i], unit));
     if (out->len == start)
         return;
@@ -124,6 +134,8 @@ struct tag_row tag_row_untagged(const struct tag_table *t, uint32_t key)
         .filter = {.kind = FILTER_UNTAGGED, .key = profile_key_name(t->profile, key)},
         .weight = t->weights->untagged[key],
         .samples = t->samples ? t->samples->untagged[key] : SAMPLES_UNKNOWN,
+        .base = {t->base ? t->base->untagged[key] : 0,
+                 t->base_samples ? t->base_samples->untagged[key] : 0},
         .whole = t->whole->untagged[key],
         .whole_samples = t->samples ? t->whole_samples->untagged[key] : SAMPLES_UNKNOWN,
     };
@@ -140,4 +152,16 @@ bool tag_key_overlaps(const struct tag_table *t, uint32_t key, struct ids labels
 struct str tag_row_literal(const struct tag_row *row)
 {
     return row->label == ID_NONE ? row->text : row->filter.value;
+}
+
+bool tag_table_has(const struct tag_table *t, uint32_t label)
+{
+    return t->present->labels[label] || (t->base_present && t->base_present->labels[label]);
+}
+
+struct change tag_row_change(const struct profile *p, const struct comparison *c,
+                             const struct tag_row *row)
+{
+    return change_of(c, row->base, (struct measured){row->weight, row->samples},
+                     p->labels.len + p->keys.len);
 }

@@ -10,8 +10,35 @@ void top_rows_collect(struct engine *e, enum measure measure, top_rows *rows)
     rows->len = 0;
     for (uint32_t i = 0, count = engine_node_count(e); i < count; i++)
         if (any->flat[i] || any->cum[i])
-            vec_push(rows, (struct top_row){i, INLINING_UNKNOWN, nodes[i].name, sums->flat[i],
-                                            sums->cum[i]});
+            vec_push(rows, (struct top_row){i, INLINING_UNKNOWN, nodes[i].name,
+                                            .flat = sums->flat[i], .cum = sums->cum[i]});
+}
+
+void top_rows_compare(struct engine *e, const struct comparison *c, top_rows *rows)
+{
+    enum measure ticks = c->exposure > 0 ? MEASURE_SAMPLES : MEASURE_WEIGHT;
+    struct selection *s = engine_selection(e);
+    const struct node_sums *sizes[] = {selection_nodes(c->base, MEASURE_SIZE),
+                                       selection_nodes(s, MEASURE_SIZE)};
+    const struct node_sums *base[] = {selection_nodes(c->base, MEASURE_WEIGHT),
+                                      selection_nodes(c->base, ticks)};
+    const struct node_sums *now[] = {selection_nodes(s, MEASURE_WEIGHT), selection_nodes(s, ticks)};
+    rows->len = 0;
+    for (uint32_t i = 0, count = engine_node_count(e); i < count; i++)
+        if (sizes[0]->cum[i] || sizes[1]->cum[i])
+            vec_push(rows, (struct top_row){.node = i, .name = engine_nodes(e)[i].name});
+    for (size_t j = 0; j < rows->len; j++) {
+        struct top_row *row = &rows->at[j];
+        uint32_t i = row->node;
+        row->flat_change =
+            change_of(c, (struct measured){base[0]->flat[i], base[1]->flat[i]},
+                      (struct measured){now[0]->flat[i], now[1]->flat[i]}, 2 * rows->len);
+        row->cum_change =
+            change_of(c, (struct measured){base[0]->cum[i], base[1]->cum[i]},
+                      (struct measured){now[0]->cum[i], now[1]->cum[i]}, 2 * rows->len);
+        row->flat = row->flat_change.delta;
+        row->cum = row->cum_change.delta;
+    }
 }
 
 static int by_name(const void *left, const void *right)

@@ -18,7 +18,7 @@ const struct tags_line *tags_current_line(struct ui *ui)
     return line;
 }
 
-static const struct filter *current_value(struct ui *ui)
+const struct filter *tags_current_value(struct ui *ui)
 {
     const struct tags_line *line = tags_current_line(ui);
     if (line && line->kind != LINE_VALUE)
@@ -30,9 +30,12 @@ static const struct filter *current_value(struct ui *ui)
 static void keep_only(struct ui *ui, uint32_t key, const struct filter *filter)
 {
     struct query query = ui->view.query;
-    query_clear_key(&query, &ui->lasting, profile_key_name(engine_profile(ui->engine), key));
+    struct str name = profile_key_name(engine_profile(ui->engine), key);
+    struct filter kept = filter ? *filter : (struct filter){0};
+    kept.side = query_splits_key(&query, name, FOR_NEW) ? FOR_NEW : FOR_BOTH;
+    query_clear_key(&query, &ui->lasting, name);
     if (filter)
-        query_add_filter(&query, &ui->lasting, filter);
+        query_add_filter(&query, &ui->lasting, &kept);
     ui_change_query(ui, &query);
 }
 
@@ -53,7 +56,7 @@ void tags_keep(struct ui *ui)
 
 static void toggle(struct ui *ui, bool skip)
 {
-    const struct filter *value = current_value(ui);
+    const struct filter *value = tags_current_value(ui);
     if (!value)
         return;
     struct query query = ui->view.query;
@@ -91,11 +94,15 @@ void act_step_tag(struct ui *ui, int argument)
         return;
     uint32_t key = line->key;
     struct tag_scope scope = ui->tags->scope;
+    bool split = query_is_split(&ui->view.query);
+    if (split)
+        scope = (struct tag_scope){.node = ID_NONE, .faceted = true};
     if (scope.node != ID_NONE && ui->current.name.len == 0)
         ui_set_current(ui, scope.node);
     if (scope.node != ID_NONE)
         scope.node = engine_find_node(ui->engine, buf_str(&ui->current.name));
-    struct tag_table table = tag_table_of(ui->engine, scope, false, &ui->scratch);
+    struct tag_table table = tag_table_of(
+        ui->engine, split ? &(struct comparison){0} : &ui->comparison, scope, false, &ui->scratch);
     tag_rows rows = {0};
     tags_key_rows(ui, &table, key, &rows);
     if (table.present->untagged[key])

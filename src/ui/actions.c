@@ -59,6 +59,14 @@ const struct action actions[] = {
     {NULL, "r", IN_GRID, act_grid_keys, 1, "In the grid, swap rows and columns", IN_GRID, "swap", 3},
     {NULL, "F", IN_GRID, act_grid_follow, 0, "In the grid, split the current function, or the whole selection", IN_GRID, "function", 3},
 
+    {"Compare", "o", IN_PANES, act_open, 0, "Open a profile as the base", 0, NULL, 0},
+    {NULL, "m", IN_PANES, act_mark, 0, "Mark this selection as the base", 0, NULL, 0},
+    {NULL, "d", IN_PANES, act_compare, 0, "Compare with the base, or stop", 0, NULL, 0},
+    {NULL, "v", IN_PANES, act_versus, 0, "Compare the tag value with the other values of its key", IN_TAGS, "versus rest", 5},
+    {NULL, "=", IN_PANES | IN_GRID, act_scale, 0, "Next way of scaling the base: none, duration, total, work", IN_PANES, "scale", 3},
+    {NULL, "~", IN_PANES, act_hide_noise, 0, "Hide the changes that are within noise, or show them", IN_TOP | IN_TAGS, "hide noise", 2},
+    {NULL, "D", IN_PANES, act_differential, 0, "Two flame graphs, or one of the changes", IN_FLAME, "one or two", 2},
+
     {"More", ":", IN_ALL, act_command_prompt, 0, "Set an option or run a report by its flag's name; Tab completes", IN_PANES, "command", 13},
     {NULL, "i", IN_ALL, act_details, 0, "Details of the profile, and what each column means", IN_PANES, "details", 14},
     {NULL, "!", IN_ALL, act_checks, 0, "Checks: what may mislead in this profile", 0, NULL, 0},

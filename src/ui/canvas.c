@@ -23,7 +23,7 @@ void canvas_release(struct canvas *c)
 
 static char role_letter(const struct cell *cell)
 {
-    static const char letters[] = " dsbakf|whWEm-C0123456789";
+    static const char letters[] = " dsbakf|whWEm+_><-C0123456789";
     _Static_assert(sizeof letters == ROLE_COUNT + 1, "one letter for each role");
     if (cell->emphasis != EMPHASIS_NONE)
         return cell->emphasis == EMPHASIS_CURSOR ? '#' : '=';

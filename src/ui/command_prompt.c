@@ -28,7 +28,7 @@ bool ui_run_report(struct ui *ui, const struct settings *settings, struct str ti
     struct buf notes = {0};
     struct error err;
     struct error ignored;
-    bool ok = report_run(ui->workspace, settings, &text, &notes, &err);
+    bool ok = report_run(ui->workspace, settings, &text, &notes, &err) != REPORT_ERROR;
     /* The report's filters were for it alone. */
     (void)ui_show(ui, &ui->view, &ignored);
     struct str output = settings->report.output;
@@ -52,6 +52,8 @@ static void apply_settings(struct ui *ui, const struct settings *settings)
         (CHANGED_FRAME_FILTERS | CHANGED_LABEL_FILTERS | CHANGED_CUTS | CHANGED_LABEL_FRAMES);
     struct view view = ui->view;
     view.query = settings->query;
+    if (!view.query.compare && query_is_split(&view.query))
+        view.query.compare = COMPARE_SELECTIONS;
     view.shape = settings->report.shape;
     if (!ui_change(ui, &view))
         return;

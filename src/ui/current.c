@@ -11,13 +11,15 @@ static uint32_t find_chosen(struct ui *ui)
 {
     const struct node *nodes = engine_nodes(ui->engine);
     const struct node_sums *sums = selection_nodes(engine_selection(ui->engine), MEASURE_SIZE);
+    const struct node_sums *base =
+        ui->comparison.base ? selection_nodes(ui->comparison.base, MEASURE_SIZE) : sums;
     struct str function = buf_str(&ui->current.function);
     uint32_t best = ID_NONE;
     bool name_exists = false;
     for (uint32_t i = 0, count = engine_node_count(ui->engine); i < count; i++) {
         bool named = str_equal(nodes[i].name, buf_str(&ui->current.name));
         name_exists = name_exists || named;
-        if (named && sums->cum[i])
+        if (named && (sums->cum[i] || base->cum[i]))
             return i;
         if (sums->cum[i] && function.len && str_equal(nodes[i].function, function) &&
             (best == ID_NONE || sums->cum[i] > sums->cum[best]))
@@ -67,8 +69,11 @@ static bool as_label_filter(struct ui *ui, uint32_t node, struct filter *filter)
         routines.len == 1 ? engine_routines(ui->engine)[routines.at[0]] : (struct routine){0};
     vec_release(&routines);
     bool untagged = str_is(frame.name, UNTAGGED_NAME);
-    *filter = (struct filter){untagged ? FILTER_UNTAGGED : FILTER_TAG, filter->skip, frame.file,
-                              untagged ? STR("") : frame.name};
+    *filter = (struct filter){.kind = untagged ? FILTER_UNTAGGED : FILTER_TAG,
+                              filter->skip,
+                              frame.file,
+                              untagged ? STR("") : frame.name,
+                              FOR_BOTH};
     uint32_t key = frame.name.len ? profile_find_key(p, frame.file) : ID_NONE;
     for (size_t i = 0; key != ID_NONE && i < p->labels.len; i++)
         if (p->labels.at[i].key == key &&

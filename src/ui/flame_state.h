@@ -6,9 +6,18 @@
 
 #include "state.h"
 
-struct flame_state {
-    struct flame_graph graph;
+/* One graph on the screen. A comparison may have two, which share the cursor and the zoom. */
+struct flame_view {
+    enum flame_side side;
+    struct rect rect; /* within the pane */
     flame_boxes boxes;
+};
+
+struct flame_state {
+    struct flame_graph graph; /* of both sides; the cursor moves in this one */
+    flame_boxes boxes;
+    struct flame_view views[2];
+    int view_count;
     uint32_t zoom, cursor; /* branches */
     int top;               /* the depth of the first row in view */
     bool lost;             /* the current function has no frame wide enough to draw */
@@ -17,17 +26,21 @@ struct flame_state {
     uint64_t version, nodes_version;
     struct tree_shape shape;
     uint32_t node;
-    int width;
+    struct rect rect;
+    bool differential;
 
     uint8_t *matches; /* by node; NULL without a search */
-    int64_t matched;
+    struct change matched;
     uint64_t search_version, matches_version;
 };
 
 /* The box of a branch, or the remainder that it is hidden in. NULL if it is out of the zoom. */
-const struct flame_box *flame_box_of(const struct flame_state *f, uint32_t branch);
+const struct flame_box *flame_box_of(const struct flame_state *f, const flame_boxes *boxes,
+                                     uint32_t branch);
 uint32_t flame_node_of(const struct flame_state *f, uint32_t branch);
 
+/* Makes the boxes of each view. */
+void flame_arrange(struct ui *ui);
 void flame_draw(struct ui *ui, struct area a);
 struct str flame_title(struct ui *ui, int width);
 struct str flame_describe(struct ui *ui);

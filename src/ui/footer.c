@@ -26,6 +26,8 @@ static void collect_hints(struct ui *ui, hint_vec *hints)
         bool useless =
             (a->run == act_undo && ui->undo.len == 0) ||
             ((a->run == act_step_tag || a->run == act_grid) && ui->side_pane != PANE_TAGS) ||
+            ((a->run == act_scale || a->run == act_hide_noise || a->run == act_differential) &&
+             !ui->comparison.base) ||
             (a->run == act_per_work && !ui->workspace->work) ||
             (a->run == act_pane && ui_pane_rect(ui, (enum pane_id)a->argument).width > 0);
         if (!(a->hinted_in & 1U << ui_active(ui)) || !text || useless)

@@ -6,9 +6,10 @@
 #include "proftop/report/describe.h"
 #include "proftop/report/noise.h"
 
+#include "change_cells.h"
 #include "state.h"
 
-/* Part of a line. When they do not all fit, the most expendable goes first; 0 never does. */
+/* Part of a line. When they do not all fit, the most expendable go first; 0 never does. */
 struct piece {
     struct str text;
     enum role role;
@@ -26,7 +27,9 @@ static void draw_pieces(struct ui *ui, struct area line, struct piece *pieces, s
         }
         if (width <= line.rect.width || pieces[worst].expendable == 0)
             break;
-        pieces[worst] = (struct piece){0};
+        for (size_t i = count, rank = (size_t)pieces[worst].expendable; i-- > 0;)
+            if ((size_t)pieces[i].expendable == rank)
+                pieces[i] = (struct piece){0};
     }
     int x = 0;
     for (size_t i = 0; i < count; i++)
@@ -47,6 +50,13 @@ static struct str core_usage(struct ui *ui)
     return show_text(ui, cores < 0.1 ? " (%.1f%% of a core)" : " (%.0f%% of a core)", cores * 100);
 }
 
+static struct str in_duration(struct ui *ui, int64_t duration_ns)
+{
+    return duration_ns
+               ? show_text(ui, " in %s", unit_format(duration_ns, STR("ns"), STR("auto")).text)
+               : STR("");
+}
+
 static void draw_profile_line(struct ui *ui, struct area line)
 {
     const struct profile *p = engine_profile(ui->engine);
@@ -58,6 +68,30 @@ static void draw_profile_line(struct ui *ui, struct area line)
     struct str none = STR("");
     struct str type = column_type(p, engine_column(ui->engine));
     int64_t duration_ns = p->info.duration_ns;
+    const struct comparison *c = &ui->comparison;
+    bool paired = ui->view.query.compare == COMPARE_PROFILES;
+    struct str total = show_weight(ui, selection_total(engine_selection(ui->engine)));
+    struct piece compared[] = {
+        {show_head(ui, name, MAX(line.rect.width / 4, 8)), ROLE_STRONG, 4},
+        {show_text(ui, "  %.*s", STR_ARG(type)), ROLE_STRONG, 0},
+        {paired ? show_text(ui, "  base %s", show_weight(ui, selection_total(c->base)).ptr)
+                : STR("  two selections"),
+         ROLE_STRONG, 1},
+        {paired ? in_duration(ui, p->info.base_duration_ns) : none, ROLE_TEXT, 3},
+        {paired ? show_text(ui, " (%.*s)", STR_ARG(show_tail(ui, str_of(w->base_source), 30)))
+                : none,
+         ROLE_DIM, 6},
+        {show_text(ui, paired ? "  new %s" : " of %s", total.ptr), ROLE_STRONG, 1},
+        {in_duration(ui, duration_ns), ROLE_TEXT, 3},
+        {paired ? show_text(ui, " (%.*s)", STR_ARG(show_tail(ui, str_of(w->sources[0]), 30)))
+                : none,
+         ROLE_DIM, 6},
+        {show_text(ui, "  %s", comparison_describe_scale(c).text), ROLE_WARNING, 0},
+    };
+    if (c->base) {
+        draw_pieces(ui, line, compared, COUNT_OF(compared));
+        return;
+    }
     struct piece pieces[] = {
         {show_head(ui, name, MAX(line.rect.width / 3, 8)), ROLE_STRONG, 0},
         {w->source_count > 1 ? show_text(ui, "  %zu sources merged", w->source_count) : none,
@@ -94,11 +128,27 @@ static struct str filter_in_words(struct ui *ui, const struct filter *f, bool br
 static void list_filters(struct ui *ui, bool brief, str_vec *out)
 {
     const struct query *q = &ui->view.query;
-    for (size_t i = 0; i < q->filter_count; i++)
-        vec_push(out, filter_in_words(ui, &q->filters[i], brief));
-    for (enum pattern i = 0; i < PATTERN_COUNT; i++)
+    for (size_t i = 0; i < q->filter_count; i++) {
+        const struct filter *f = &q->filters[i];
+        bool new_only =
+            f->side == FOR_NEW || (filter_is_on_labels(f) && query_splits_key(q, f->key, FOR_BASE));
+        vec_push(out, show_text(ui, "%s%s",
+                                f->side == FOR_BASE ? "base: "
+                                : new_only          ? "new: "
+                                                    : "",
+                                filter_in_words(ui, f, brief).ptr));
+    }
+    for (enum pattern i = 0; i < PATTERN_COUNT; i++) {
+        bool split = q->split_patterns & 1U << i;
         if (q->patterns[i].len)
-            vec_push(out, show_text(ui, "%s=%.*s", pattern_name(i), STR_ARG(q->patterns[i])));
+            vec_push(out, show_text(ui, "%s%s=%.*s", split ? "new: " : "", pattern_name(i),
+                                    STR_ARG(q->patterns[i])));
+        if (split && q->base_patterns[i].len)
+            vec_push(out,
+                     show_text(ui, "base: %s=%.*s", pattern_name(i), STR_ARG(q->base_patterns[i])));
+    }
+    if (ui->comparison.base && ui->hide_noise)
+        vec_push(out, STR("noise hidden"));
     if (q->only_truncated)
         vec_push(out, STR("truncated stacks"));
     if (q->hide_runtime)
@@ -127,6 +177,15 @@ static void draw_filter_line(struct ui *ui, struct area line)
             selection_counts_samples(s) && noise_is_high(selection_sum(s, MEASURE_SAMPLES)) ? "~"
                                                                                             : "",
             show_weight(ui, selected).ptr, show_share(ui, selected, selection_total(s)).ptr);
+    if (ui->comparison.base) {
+        struct change change = change_unjudged(
+            &ui->comparison, selection_sum(ui->comparison.base, MEASURE_SIZE), selected);
+        summary =
+            query_is_split(&ui->view.query)
+                ? show_text(ui, "%s against %s", show_weight(ui, selected).ptr,
+                            show_weight(ui, selection_sum(ui->comparison.base, MEASURE_SIZE)).ptr)
+                : change_sentence(ui, change);
+    }
     int x =
         area_text(line, 0, 0, summary, query_is_filtered(&ui->view.query) ? ROLE_STRONG : ROLE_DIM);
     int right = line.rect.width;

@@ -20,8 +20,14 @@ struct settings ui_settings(const struct ui *ui)
 
 bool ui_show(struct ui *ui, const struct view *view, struct error *err)
 {
+    struct error ignored;
     if (!engine_set_query(ui->engine, &view->query, err))
         return false;
+    if (!comparison_init(&ui->comparison, ui->workspace, err)) {
+        if (engine_set_query(ui->engine, &ui->view.query, &ignored))
+            (void)comparison_init(&ui->comparison, ui->workspace, &ignored);
+        return false;
+    }
     ui->view = *view;
     return true;
 }

@@ -23,9 +23,13 @@ static void proftop_words(struct ui *ui, const struct settings *settings, str_ve
     const struct workspace *w = ui->workspace;
     struct arena *arena = &ui->scratch;
     vec_push(words, STR("proftop"));
+    bool paired = settings->query.compare == COMPARE_PROFILES;
+    if (paired)
+        vec_push(words, STR("diff"));
     command_line_flags(settings, arena, words);
     for (size_t i = 0; i < w->other_inputs.len; i++)
-        command_line_add(words, arena, w->other_inputs.at[i].flag, w->other_inputs.at[i].path);
+        if (strcmp(w->other_inputs.at[i].flag, "base_work") != 0 || (paired && w->base_work))
+            command_line_add(words, arena, w->other_inputs.at[i].flag, w->other_inputs.at[i].path);
     if (ui_current(ui) != top_first_node(ui))
         command_line_add(words, arena, "at", engine_nodes(ui->engine)[ui_current(ui)].name);
     struct buf keys = {0};
@@ -33,8 +37,12 @@ static void proftop_words(struct ui *ui, const struct settings *settings, str_ve
         buf_printf(&keys, "%d", (int)ui->active + 1);
     buf_puts(&keys, ui->maximised ? "z" : "");
     buf_puts(&keys, ui->percent_of_total ? "%" : "");
+    buf_puts(&keys, ui->comparison.base && ui->hide_noise ? "~" : "");
+    buf_puts(&keys, ui->comparison.base && ui->differential ? "D" : "");
     tags_add_keys(ui, &keys);
     command_line_add(words, arena, "keys", arena_take(arena, &keys));
+    if (paired)
+        vec_push(words, command_line_path(w->base_source, arena));
     command_line_sources(w, arena, words);
 }
 
@@ -59,6 +67,8 @@ void act_yank(struct ui *ui, int argument)
         piped = piped || strcmp(ui->workspace->sources[i], "-") == 0;
     if (!piped &&
         command_line_pprof_flags(engine_profile(ui->engine), &settings, &ui->scratch, &words)) {
+        if (settings.query.compare == COMPARE_PROFILES)
+            command_line_add(&words, &ui->scratch, "diff_base", str_of(ui->workspace->base_source));
         command_line_sources(ui->workspace, &ui->scratch, &words);
         buf_puts(&page, "The same samples in pprof:\n\n");
         add_command(ui, &page, &words);

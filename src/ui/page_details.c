@@ -31,6 +31,9 @@ static void add_columns(struct ui *ui)
          "A key's rows ignore that key's own filter, so the other values stay in view."},
         {"/job", "With -work: the weight divided by the work done for that value. A ? means that "
                  "it has no count."},
+        {"base new",
+         "In a comparison: the base, already scaled, then the new side, the change, and the change "
+         "in percent of the base. A change with ~ is within sampling noise."},
         {"(untagged)",
          "Samples without the key. While there are any, each value's figure is a lower bound."},
         {"~", "A profile is a sample, so every figure is an estimate, and not billing data. ~ "
@@ -50,6 +53,10 @@ static void add_profile(struct ui *ui)
     page_heading(ui, "This profile");
     for (size_t i = 0; i < ui->workspace->source_count; i++)
         add_fact(ui, "source", str_of(ui->workspace->sources[i]));
+    add_fact(ui, "base", str_of(ui->workspace->base_source));
+    if (info->base_time_ns)
+        add_fact(ui, "base taken",
+                 show_text(ui, "%s", describe_time(info->base_time_ns, true).text));
     if (p->mappings.len) {
         add_fact(ui, "binary", profile_string(p, p->mappings.at[0].file));
         add_fact(ui, "build id", profile_string(p, p->mappings.at[0].build_id));
@@ -70,7 +77,7 @@ static void add_profile(struct ui *ui)
         add_fact(ui, "sample type",
                  show_text(ui, "%.*s/%.*s, total %s%s", STR_ARG(column_type(p, i)),
                            STR_ARG(column_unit(p, i)),
-                           unit_format(p->columns.at[i].total, column_unit(p, i), STR("auto")).text,
+                           unit_format(column_own_total(p, i), column_unit(p, i), STR("auto")).text,
                            i == engine_column(ui->engine) ? " (shown; t changes it)" : ""));
     add_fact(ui, "size",
              show_text(ui, "%s, %s, %s",

@@ -28,7 +28,8 @@ void act_help(struct ui *ui, int argument)
     add_symbol(ui, "top10 -cum", "A report of the present selection; so are tags and list decode.");
     add_symbol(ui, "top > FILE", "The same, into a file.");
     page_heading(ui, "Symbols");
-    add_symbol(ui, "~", "A figure that rests on too few samples to trust.");
+    add_symbol(ui, "~",
+               "A figure that rests on too few samples to trust, or a change within noise.");
     add_symbol(
         ui,
         show_text(ui, "%s %s", show_symbol(ui, SYMBOL_KEPT), show_symbol(ui, SYMBOL_SKIPPED)).ptr,

@@ -1,19 +1,22 @@
 /* Callers: the edges into the current function above it, and those out of it below. */
-#include "proftop/engine/edges.h"
 
+#include "proftop/report/links.h"
+
+#include "change_cells.h"
 #include "state.h"
 #include "table.h"
 
 enum callers_column {
     COLUMN_WEIGHT,
     COLUMN_SHARE,
+    COLUMN_CHANGE,
 };
 
 struct neighbour {
     uint32_t node;
     int side; /* -1 for a caller, 0 for the function itself, 1 for a callee */
     bool inlined;
-    int64_t weight;
+    struct change change;
     struct str name;
 };
 
@@ -32,15 +35,37 @@ static void release(struct ui *ui)
     free(ui->callers);
 }
 
-/* The heaviest are next to the function, so a short pane still shows them. */
-static int outwards(const void *left, const void *right)
+static struct change own_change(struct ui *ui, uint32_t node)
 {
-    const struct neighbour *a = left;
-    const struct neighbour *b = right;
-    if (a->side != b->side)
-        return COMPARE(a->side, b->side);
-    int order = COMPARE(magnitude(b->weight), magnitude(a->weight));
-    return a->side * (order ? order : COMPARE(str_compare(a->name, b->name), 0));
+    struct measured sides[2] = {{0}};
+    for (int base = 0; base <= (ui->comparison.base != NULL); base++) {
+        struct selection *s = base ? ui->comparison.base : engine_selection(ui->engine);
+        sides[base].weight = selection_nodes(s, MEASURE_WEIGHT)->cum[node];
+        sides[base].samples =
+            ui->comparison.exposure > 0 ? selection_nodes(s, MEASURE_SAMPLES)->cum[node] : 0;
+    }
+    return change_of(&ui->comparison, sides[1], sides[0],
+                     2 * (size_t)engine_node_count(ui->engine));
+}
+
+/* The heaviest are next to the function, so a short pane still shows them. */
+static void make_rows(struct ui *ui, struct callers_state *c)
+{
+    link_vec links = {0};
+    links_collect(ui->engine, &ui->comparison, c->node, &links);
+    while ((size_t)c->self < links.len && !links.at[c->self].to_callee)
+        c->self++;
+    for (int i = 0; i <= (int)links.len; i++) {
+        const struct link *link =
+            i == c->self ? NULL : &links.at[i < c->self ? c->self - 1 - i : i - 1];
+        if (link)
+            vec_push(&c->rows, (struct neighbour){link->other, link->to_callee ? 1 : -1,
+                                                  link->inlined, link->change, link->other_name});
+        else
+            vec_push(&c->rows, (struct neighbour){c->node, 0, false, own_change(ui, c->node),
+                                                  engine_nodes(ui->engine)[c->node].name});
+    }
+    vec_release(&links);
 }
 
 static void sync(struct ui *ui)
@@ -55,22 +80,8 @@ static void sync(struct ui *ui)
     c->node = node;
     c->rows.len = 0;
     c->self = 0;
-    struct selection *s = engine_selection(ui->engine);
-    const struct node *nodes = engine_nodes(ui->engine);
-    const edge_vec *edges = selection_edges(s);
     if (node != ID_NONE)
-        vec_push(&c->rows,
-                 (struct neighbour){node, 0, false, selection_nodes(s, MEASURE_WEIGHT)->cum[node],
-                                    nodes[node].name});
-    for (size_t i = 0; i < edges->len; i++) {
-        const struct edge *e = &edges->at[i];
-        uint32_t other = e->callee == node ? e->caller : e->callee;
-        if (e->callee == node || e->caller == node)
-            vec_push(&c->rows, (struct neighbour){other, e->callee == node ? -1 : 1, e->inlined,
-                                                  e->weight, nodes[other].name});
-        c->self += e->callee == node;
-    }
-    vec_sort(&c->rows, outwards);
+        make_rows(ui, c);
     c->list = (struct list){.count = (int)c->rows.len, .cursor = c->self, .centre = true};
 }
 
@@ -78,10 +89,13 @@ static struct table_cell cell(struct ui *ui, int index, int column)
 {
     const struct callers_state *c = ui->callers;
     const struct neighbour *row = &c->rows.at[index];
+    if (column >= COLUMN_CHANGE)
+        return change_cell(ui, row->change, column - COLUMN_CHANGE);
     if (column == COLUMN_WEIGHT)
-        return (struct table_cell){show_weight(ui, row->weight),
+        return (struct table_cell){show_weight(ui, row->change.now),
                                    row->side ? ROLE_TEXT : ROLE_STRONG};
-    return (struct table_cell){show_share(ui, row->weight, c->rows.at[c->self].weight), ROLE_DIM};
+    return (struct table_cell){show_share(ui, row->change.now, c->rows.at[c->self].change.now),
+                               ROLE_DIM};
 }
 
 static void draw_name(struct ui *ui, struct area a, const struct neighbour *row)
@@ -102,11 +116,18 @@ static void draw_name(struct ui *ui, struct area a, const struct neighbour *row)
 static void draw(struct ui *ui, struct area a)
 {
     struct callers_state *c = ui->callers;
+    c->list.header = ui->comparison.base != NULL;
     int end = list_scroll(&c->list, a);
     struct table table = {.ui = ui, .cell = cell};
-    table_add(&table, COLUMN_WEIGHT, STR(""), 6, 0);
-    table_add(&table, COLUMN_SHARE, STR(""), 5, 1);
-    int x = 2 + table_fit(&table, c->list.top, end, a.rect.width - 24);
+    if (ui->comparison.base) {
+        change_columns_add(&table, COLUMN_CHANGE, STR("cum"), 0);
+    } else {
+        table_add(&table, COLUMN_WEIGHT, STR(""), 6, 0);
+        table_add(&table, COLUMN_SHARE, STR(""), 5, 1);
+    }
+    int x = 2 + table_fit(&table, c->list.top, end, a.rect.width - (c->list.header ? 18 : 24));
+    if (c->list.header)
+        table_draw_titles(&table, a, 1, 0);
     for (int i = c->list.top; i < end; i++) {
         table_draw_row(&table, a, 1, list_y(&c->list, i), i);
         draw_name(ui, area_row(a, x, list_y(&c->list, i), a.rect.width), &c->rows.at[i]);
@@ -122,7 +143,9 @@ static struct str title(struct ui *ui, int width)
     struct str counts = show_text(ui, "%s, %s", show_count(ui, c->self, "caller").ptr,
                                   show_count(ui, c->list.count - c->self - 1, "callee").ptr);
     struct str whole = show_text(ui, "%s, in %% of its cum", counts.ptr);
-    return (int)whole.len <= width ? whole : (int)counts.len <= width ? counts : STR("");
+    return (int)whole.len <= width && !ui->comparison.base ? whole
+           : (int)counts.len <= width                      ? counts
+                                                           : STR("");
 }
 
 static struct str describe(struct ui *ui)

@@ -6,6 +6,8 @@ static void release(struct ui *ui)
 {
     if (ui->flame) {
         vec_release(&ui->flame->boxes);
+        vec_release(&ui->flame->views[0].boxes);
+        vec_release(&ui->flame->views[1].boxes);
         free(ui->flame->matches);
     }
     free(ui->flame);
@@ -21,7 +23,8 @@ static uint32_t parent_of(const struct flame_state *f, uint32_t branch)
     return tree_branch(f->graph.tree, branch).parent;
 }
 
-const struct flame_box *flame_box_of(const struct flame_state *f, uint32_t branch)
+const struct flame_box *flame_box_of(const struct flame_state *f, const flame_boxes *boxes,
+                                     uint32_t branch)
 {
     uint32_t ours = branch;
     uint32_t zoomed = f->zoom;
@@ -36,8 +39,8 @@ const struct flame_box *flame_box_of(const struct flame_state *f, uint32_t branc
         return NULL;
     /* Boxes are in order of depth, so one pass backwards meets each ancestor's row in turn. */
     const struct flame_box *remainder = NULL;
-    for (size_t i = f->boxes.len; i-- > 0;) {
-        const struct flame_box *box = &f->boxes.at[i];
+    for (size_t i = boxes->len; i-- > 0;) {
+        const struct flame_box *box = &boxes->at[i];
         if (box->depth < tree_branch(f->graph.tree, branch).depth && remainder)
             break;
         while (tree_branch(f->graph.tree, branch).depth > box->depth)
@@ -81,11 +84,19 @@ static void go_to_widest_frame(struct flame_state *f)
     f->cursor = widest ? widest->branch : f->zoom;
 }
 
+/* On the new side, or failing that in the base. */
+static uint32_t find_narrow(const struct flame_state *f, const uint8_t *wanted)
+{
+    uint32_t branch = tree_find(f->graph.tree, engine_selection(f->graph.engine), f->zoom, wanted);
+    struct selection *base = f->graph.comparison->base;
+    return branch == ID_NONE && base ? tree_find(f->graph.tree, base, f->zoom, wanted) : branch;
+}
+
 static void go_to_narrow_frame(struct flame_state *f)
 {
     uint8_t *wanted = mem_alloc(engine_node_count(f->graph.engine), 1);
     wanted[f->node] = true;
-    uint32_t branch = tree_find(f->graph.tree, f->graph.selection, f->zoom, wanted);
+    uint32_t branch = find_narrow(f, wanted);
     f->lost = branch == ID_NONE;
     f->cursor = f->lost ? f->zoom : branch;
     free(wanted);
@@ -104,7 +115,10 @@ static void mark_matches(struct ui *ui, struct flame_state *f)
     f->matches = mem_alloc(engine_node_count(ui->engine), 1);
     for (uint32_t i = 0; i < engine_node_count(ui->engine); i++)
         f->matches[i] = search_matches(ui, PANE_FLAME, engine_nodes(ui->engine)[i].name);
-    f->matched = selection_sum_through(f->graph.selection, MEASURE_WEIGHT, f->matches);
+    struct selection *base = ui->comparison.base;
+    f->matched = change_unjudged(
+        &ui->comparison, base ? selection_sum_through(base, MEASURE_WEIGHT, f->matches) : 0,
+        selection_sum_through(engine_selection(ui->engine), MEASURE_WEIGHT, f->matches));
     struct error err;
     if (!regex_check(ui->search.regex, &err)) {
         ui_say_error(ui, &err);
@@ -122,20 +136,24 @@ static void sync(struct ui *ui)
     struct tree_shape shape = ui->view.shape;
     bool regrown = f->nodes_version != engine_nodes_version(e) ||
                    f->shape.inverted != shape.inverted || f->shape.folded != shape.folded;
-    f->graph = (struct flame_graph){e, engine_selection(e), engine_tree(e, shape)};
+    f->graph = (struct flame_graph){e, &ui->comparison, engine_tree(e, shape), FLAME_BOTH};
     uint32_t zoom = resolve_zoom(ui, f);
-    int width = ui_pane_rect(ui, PANE_FLAME).width;
-    bool moved = regrown || f->version != engine_version(e) || f->zoom != zoom || f->width != width;
+    struct rect rect = ui_pane_rect(ui, PANE_FLAME);
+    bool moved = regrown || f->version != engine_version(e) || f->zoom != zoom ||
+                 f->rect.width != rect.width || f->rect.height != rect.height ||
+                 f->differential != ui->differential;
+    f->zoom = zoom;
+    f->rect = rect;
+    f->differential = ui->differential;
     if (moved)
-        flame_lay_out(&f->graph, zoom, width, &f->boxes);
+        flame_arrange(ui);
     bool stale = regrown || f->node != ui_current(ui) ||
                  (moved && (f->lost || flame_size(&f->graph, f->cursor) == 0 ||
-                            !flame_box_of(f, f->cursor)));
+                            !flame_box_of(f, &f->boxes, f->cursor)));
     f->version = engine_version(e);
     f->nodes_version = engine_nodes_version(e);
     f->shape = shape;
-    f->zoom = zoom;
-    f->width = width;
+
     f->node = ui_current(ui);
     if (stale)
         go_to_widest_frame(f);
@@ -169,12 +187,13 @@ static uint32_t widest_child(const struct flame_state *f, uint32_t branch)
 }
 
 /* The first frame that a box stands for, or the last. */
-static uint32_t branch_in_box(const struct flame_state *f, const struct flame_box *box, bool last)
+static uint32_t branch_in_box(const struct flame_graph *graph, const struct flame_box *box,
+                              bool last)
 {
     if (!box->narrow_count)
         return box->branch;
     id_vec children = {0};
-    flame_children(&f->graph, box->branch, &children);
+    flame_children(graph, box->branch, &children);
     uint32_t child = children.at[children.len - (last ? 1 : box->narrow_count)];
     vec_release(&children);
     return child;
@@ -193,12 +212,12 @@ static uint32_t neighbour(const struct flame_state *f, int direction)
         if (siblings.at[i] == f->cursor && (direction > 0 ? i + 1 < siblings.len : i > 0))
             next = siblings.at[direction > 0 ? i + 1 : i - 1];
     vec_release(&siblings);
-    const struct flame_box *box = flame_box_of(f, f->cursor);
+    const struct flame_box *box = flame_box_of(f, &f->boxes, f->cursor);
     if (next != ID_NONE || !box || box->depth != depth)
         return next != ID_NONE ? next : f->cursor;
     box += direction;
     bool in_row = box < f->boxes.at + f->boxes.len && box->depth == depth;
-    return in_row ? branch_in_box(f, box, direction < 0) : f->cursor;
+    return in_row ? branch_in_box(&f->graph, box, direction < 0) : f->cursor;
 }
 
 static void move(struct ui *ui, enum motion motion)
@@ -220,10 +239,16 @@ static void move(struct ui *ui, enum motion motion)
 static void click(struct ui *ui, int x, int y)
 {
     const struct flame_state *f = ui->flame;
-    for (size_t i = f->boxes.len; i-- > 0;) {
-        const struct flame_box *box = &f->boxes.at[i];
+    const struct flame_view *view =
+        &f->views[f->view_count == 2 && x >= f->views[1].rect.x && y >= f->views[1].rect.y];
+    struct flame_graph graph = f->graph;
+    graph.side = view->side;
+    x -= view->rect.x;
+    y -= view->rect.y;
+    for (size_t i = view->boxes.len; y < view->rect.height && i-- > 0;) {
+        const struct flame_box *box = &view->boxes.at[i];
         if ((int)box->depth == f->top + y && x >= box->left && x < box->right) {
-            set_cursor(ui, branch_in_box(f, box, false));
+            set_cursor(ui, branch_in_box(&graph, box, false));
             return;
         }
     }
@@ -233,7 +258,7 @@ static void click(struct ui *ui, int x, int y)
 static bool find(struct ui *ui, int direction)
 {
     const struct flame_state *f = ui->flame;
-    const struct flame_box *from = flame_box_of(f, f->cursor);
+    const struct flame_box *from = flame_box_of(f, &f->boxes, f->cursor);
     const ptrdiff_t count = (ptrdiff_t)f->boxes.len;
     const struct flame_box *best = NULL;
     for (ptrdiff_t i = 1; f->matches && i <= count; i++) {
@@ -244,15 +269,12 @@ static bool find(struct ui *ui, int direction)
             (!best || (direction == 0 && box->size > best->size)))
             best = box;
     }
-    uint32_t branch = best ? best->branch
-                      : f->matches
-                          ? tree_find(f->graph.tree, f->graph.selection, f->zoom, f->matches)
-                          : ID_NONE;
+    uint32_t branch = best ? best->branch : f->matches ? find_narrow(f, f->matches) : ID_NONE;
     if (branch != ID_NONE)
         set_cursor(ui, branch);
-    else if (f->matches && f->matched)
+    else if (f->matches && (f->matched.now || f->matched.base))
         ui_say(ui, MESSAGE_INFO, "the matching frames are outside the zoom");
-    return branch != ID_NONE || (f->matches && f->matched);
+    return branch != ID_NONE || (f->matches && (f->matched.now || f->matched.base));
 }
 
 static void keep(struct ui *ui)

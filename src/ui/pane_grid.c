@@ -1,13 +1,15 @@
 /* The p page: two keys against each other. The last row and column are the totals. */
 #include "proftop/report/grid.h"
 
+#include "change_cells.h"
 #include "commands.h"
 #include "tags_state.h"
 
 enum {
     CELL_MIN_WIDTH = 8,
     CELL_MAX_WIDTH = 16,
-    NAME_MAX_WIDTH = 28
+    NAME_MAX_WIDTH = 28,
+    BOTH_SIDES_WIDTH = 28
 };
 
 struct grid_state {
@@ -46,7 +48,7 @@ static void sync(struct ui *ui)
     g->scope = scope;
     grid_release(&g->grid);
     arena_reset(&g->arena);
-    grid_init(&g->grid, ui->engine, g->keys, scope, true, &g->arena);
+    grid_init(&g->grid, ui->engine, &ui->comparison, g->keys, scope, true, &g->arena);
     g->list.header = 1;
     g->list.count = axis_length(g, 0) + 1;
     g->list.cursor = MIN(g->list.cursor, axis_length(g, 0));
@@ -58,39 +60,42 @@ static struct str axis_name(const struct grid_state *g, int axis, int index)
     return index < axis_length(g, axis) ? g->grid.axes[axis].at[index].text : STR("total");
 }
 
-static struct grid_cell cell_at(const struct grid_state *g, int row, int column)
+static struct table_cell cell_text(struct ui *ui, int row, int column, int shade)
 {
-    bool inner_row = row < axis_length(g, 0);
-    bool inner_column = column < axis_length(g, 1);
-    if (inner_row && inner_column)
-        return grid_at(&g->grid, (size_t)row, (size_t)column);
-    const struct tag_row *total = inner_row      ? &g->grid.axes[0].at[row]
-                                  : inner_column ? &g->grid.axes[1].at[column]
-                                                 : NULL;
-    return total ? (struct grid_cell){total->weight, total->samples}
-                 : (struct grid_cell){g->grid.total, 0};
+    const struct grid_state *g = ui->grid;
+    struct change change = grid_change(&g->grid, (size_t)row, (size_t)column);
+    if (!change.now && !change.base)
+        return (struct table_cell){STR("."), ROLE_DIM};
+    if (ui->comparison.base) {
+        struct table_cell cell = change_cell(ui, change, CHANGE_DELTA);
+        if (g->cell_width >= BOTH_SIDES_WIDTH)
+            cell.text = show_text(
+                ui, "%s %s %-6s %7s", change_cell(ui, change, CHANGE_BASE).text.ptr,
+                show_symbol(ui, SYMBOL_CALLS), show_weight(ui, change.now).ptr, cell.text.ptr);
+        return cell;
+    }
+    bool noisy = noise_is_high(grid_at(&g->grid, (size_t)row, (size_t)column).now.samples);
+    enum role role = noisy        ? ROLE_DIM
+                     : shade < 0  ? ROLE_STRONG
+                     : shade == 3 ? ROLE_HOT
+                     : shade == 2 ? ROLE_WARM
+                                  : ROLE_TEXT;
+    return (struct table_cell){
+        show_text(ui, "%s%s", noisy ? "~" : "", show_weight(ui, change.now).ptr), role};
 }
 
 static void draw_cell(struct ui *ui, struct area a, int row, int column)
 {
     static const char *const shades[][4] = {{"░", "▒", "▓", "█"}, {".", ":", "*", "#"}};
     const struct grid_state *g = ui->grid;
-    struct grid_cell cell = cell_at(g, row, column);
-    bool total = row == axis_length(g, 0) || column == axis_length(g, 1);
-    bool noisy = noise_is_high(cell.samples);
-    int shade = total || !cell.weight
-                    ? -1
-                    : (int)((double)magnitude(cell.weight) / (double)g->grid.largest * 3.999);
-    struct str text =
-        cell.weight ? show_text(ui, "%s%s", noisy ? "~" : "", show_weight(ui, cell.weight).ptr)
-                    : STR(".");
-    enum role role = total                ? ROLE_STRONG
-                     : noisy || shade < 0 ? ROLE_DIM
-                     : shade == 3         ? ROLE_HOT
-                     : shade == 2         ? ROLE_WARM
-                                          : ROLE_TEXT;
-    area_text_right(a, a.rect.width - 2, 0, text, role);
-    if (shade >= 0)
+    struct change change = grid_change(&g->grid, (size_t)row, (size_t)column);
+    bool shaded = row < axis_length(g, 0) && column < axis_length(g, 1) && change.delta &&
+                  change.verdict != VERDICT_NOISE;
+    int shade =
+        shaded ? (int)((double)magnitude(change.delta) / (double)g->grid.largest * 3.999) : -1;
+    struct table_cell cell = cell_text(ui, row, column, shade);
+    area_text_right(a, a.rect.width - 2, 0, cell.text, cell.role);
+    if (shaded)
         area_puts(a, a.rect.width - 1, 0, shades[ui->charset][shade], ROLE_BAR);
     if (row == g->list.cursor && column == g->column) {
         area_puts(a, 0, 0, ">", ROLE_TEXT);
@@ -125,6 +130,9 @@ static void draw(struct ui *ui, struct area a)
         1;
     g->cell_width =
         MIN(widest(ui, 1, 0, MIN(axis_length(g, 1), 200), CELL_MIN_WIDTH), CELL_MAX_WIDTH) + 3;
+    if (ui->comparison.base &&
+        (axis_length(g, 1) + 1) * BOTH_SIDES_WIDTH + g->name_width <= a.rect.width)
+        g->cell_width = BOTH_SIDES_WIDTH;
     g->cell_width = CLAMP((a.rect.width - g->name_width) / (axis_length(g, 1) + 1),
                           CELL_MIN_WIDTH + 4, g->cell_width);
     int places = places_across(g, a.rect.width);
@@ -169,11 +177,16 @@ static struct str title(struct ui *ui, int width)
 static struct str describe(struct ui *ui)
 {
     const struct grid_state *g = ui->grid;
-    struct grid_cell cell = cell_at(g, g->list.cursor, g->column);
-    return show_text(ui, "%.*s, %.*s: %s of all%s%s", STR_ARG(axis_name(g, 0, g->list.cursor)),
-                     STR_ARG(axis_name(g, 1, g->column)),
-                     show_share(ui, cell.weight, g->grid.total).ptr, cell.samples > 0 ? ", " : "",
-                     cell.samples > 0 ? show_count(ui, cell.samples, "sample").ptr : "");
+    struct measured cell = grid_at(&g->grid, (size_t)g->list.cursor, (size_t)g->column).now;
+    struct str figures =
+        show_text(ui, "%s of all%s%s", show_share(ui, cell.weight, g->grid.total.now.weight).ptr,
+                  cell.samples > 0 ? ", " : "",
+                  cell.samples > 0 ? show_count(ui, cell.samples, "sample").ptr : "");
+    if (ui->comparison.base)
+        figures =
+            change_sentence(ui, grid_change(&g->grid, (size_t)g->list.cursor, (size_t)g->column));
+    return show_text(ui, "%.*s, %.*s: %s", STR_ARG(axis_name(g, 0, g->list.cursor)),
+                     STR_ARG(axis_name(g, 1, g->column)), figures.ptr);
 }
 
 static void describe_report(struct ui *ui, struct report_options *report)
@@ -259,6 +272,8 @@ void act_grid(struct ui *ui, int argument)
     if (!ui->grid)
         ui->grid = mem_alloc(1, sizeof *ui->grid);
     set_keys(ui->grid, line->key, other);
+    /* A comparison is about the function that changed, as Tags shows it. */
+    ui->grid->follows = ui->comparison.base && !ui->tags->whole_selection;
 }
 
 void act_grid_keys(struct ui *ui, int argument)

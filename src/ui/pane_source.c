@@ -3,6 +3,7 @@
 
 #include "proftop/report/listing.h"
 
+#include "change_cells.h"
 #include "commands.h"
 #include "state.h"
 #include "table.h"
@@ -11,6 +12,9 @@ enum source_column {
     COLUMN_FLAT,
     COLUMN_CUM,
     COLUMN_NUMBER,
+    COLUMN_BASE_FLAT,
+    COLUMN_BASE_CUM,
+    COLUMN_DELTA,
 };
 
 /* A line, or with `line` NULL the name of the file that follows. */
@@ -50,7 +54,8 @@ static int heaviest_first(const void *left, const void *right)
 {
     const struct routine_sums *a = left;
     const struct routine_sums *b = right;
-    int order = COMPARE(magnitude(b->cum), magnitude(a->cum));
+    int order = COMPARE(MAX(magnitude(b->cum), magnitude(b->base_cum)),
+                        MAX(magnitude(a->cum), magnitude(a->base_cum)));
     return order ? order : COMPARE(a->routine, b->routine);
 }
 
@@ -58,8 +63,8 @@ static void make_rows(struct ui *ui, struct source_state *s)
 {
     id_vec routines = {0};
     engine_node_routines(ui->engine, s->node, &routines);
-    struct routine_sums *sums = selection_lines(engine_selection(ui->engine),
-                                                (struct ids){routines.at, routines.len}, &s->arena);
+    struct routine_sums *sums = listing_sums(ui->engine, &ui->comparison,
+                                             (struct ids){routines.at, routines.len}, &s->arena);
     qsort(sums, routines.len, sizeof *sums, heaviest_first);
     size_t count = 0;
     while (count < routines.len && sums[count].line_count)
@@ -76,6 +81,14 @@ static void make_rows(struct ui *ui, struct source_state *s)
     vec_release(&routines);
 }
 
+/* The line's cum; in a comparison, its change. */
+static int64_t line_weight(const struct listing_line *line)
+{
+    int64_t weight = line->sums.cum;
+    saturating_add(&weight, -line->sums.base_cum);
+    return weight;
+}
+
 static void open_at_hottest(struct ui *ui, struct source_state *s)
 {
     int64_t wanted = engine_nodes(ui->engine)[s->node].line;
@@ -83,9 +96,9 @@ static void open_at_hottest(struct ui *ui, struct source_state *s)
         const struct listing_line *line = s->rows.at[i].line;
         if (!line)
             continue;
-        if (wanted ? line->sums.number == wanted : magnitude(line->sums.cum) > s->hottest)
+        if (wanted ? line->sums.number == wanted : magnitude(line_weight(line)) > s->hottest)
             s->list.cursor = (int)i;
-        s->hottest = MAX(s->hottest, magnitude(line->sums.cum));
+        s->hottest = MAX(s->hottest, magnitude(line_weight(line)));
     }
 }
 
@@ -121,7 +134,7 @@ static void sync(struct ui *ui)
 
 static enum role heat(const struct source_state *s, const struct listing_line *line)
 {
-    int64_t cum = magnitude(line->sums.cum);
+    int64_t cum = magnitude(line_weight(line));
     return cum == 0               ? ROLE_TEXT
            : cum > s->hottest / 2 ? ROLE_HOT
            : cum > s->hottest / 8 ? ROLE_WARM
@@ -136,8 +149,22 @@ static struct table_cell cell(struct ui *ui, int index, int column)
     if (column == COLUMN_NUMBER)
         return (struct table_cell){
             line->sums.number ? show_text(ui, "%" PRId64, line->sums.number) : STR("?"), ROLE_DIM};
-    int64_t weight = column == COLUMN_FLAT ? line->sums.flat : line->sums.cum;
-    return (struct table_cell){weight ? show_weight(ui, weight) : STR(""), heat(ui->source, line)};
+    struct change change = {.base = line->sums.base_cum, .delta = line_weight(line)};
+    if (column == COLUMN_DELTA && change.delta)
+        return (struct table_cell){change_cell(ui, change, CHANGE_DELTA).text,
+                                   heat(ui->source, line)};
+    const int64_t weights[] = {[COLUMN_FLAT] = line->sums.flat,
+                               [COLUMN_CUM] = line->sums.cum,
+                               [COLUMN_BASE_FLAT] = line->sums.base_flat,
+                               [COLUMN_BASE_CUM] = line->sums.base_cum,
+                               [COLUMN_DELTA] = 0};
+    int64_t weight = weights[column];
+    return (struct table_cell){
+        weight ? change_cell(ui, (struct change){weight, weight, 0, VERDICT_UNKNOWN},
+                             column >= COLUMN_BASE_FLAT ? CHANGE_BASE : CHANGE_NEW)
+                     .text
+               : STR(""),
+        heat(ui->source, line)};
 }
 
 /* What a line calls, with each name cut to `width`. */
@@ -209,8 +236,17 @@ static void draw(struct ui *ui, struct area a)
     s->list.header = a.rect.height >= 6;
     int end = list_scroll(&s->list, a);
     struct table table = {.ui = ui, .cell = cell};
-    table_add(&table, COLUMN_FLAT, STR("flat"), 6, 1);
-    table_add(&table, COLUMN_CUM, STR("cum"), 6, 0);
+    bool comparing = ui->comparison.base != NULL;
+    if (comparing && a.rect.width >= 100) {
+        table_add(&table, COLUMN_BASE_FLAT, STR("base flat"), 6, 3);
+        table_add(&table, COLUMN_FLAT, STR("new flat"), 6, 3);
+    }
+    table_add(&table, comparing ? COLUMN_BASE_CUM : COLUMN_FLAT,
+              comparing ? STR("base") : STR("flat"), 6, 1);
+    table_add(&table, COLUMN_CUM, comparing ? STR("new") : STR("cum"), 6, 0);
+    if (comparing && a.rect.width >= 50)
+        table_add(&table, COLUMN_DELTA, show_text(ui, "%scum", show_symbol(ui, SYMBOL_CHANGE)), 6,
+                  2);
     table_add(&table, COLUMN_NUMBER, STR(""), 3, 0);
     int x = 1 + table_fit(&table, s->list.top, end, a.rect.width - 14);
     const struct listing *listing = s->rows.at[s->list.cursor].listing;
@@ -261,7 +297,7 @@ static struct str describe(struct ui *ui)
 static void filter_line(struct ui *ui, bool skip)
 {
     const struct source_row *row = cursor_row(ui);
-    if (!row || !row->line || !row->line->sums.cum) {
+    if (!row || !row->line || (!row->line->sums.cum && !row->line->sums.base_cum)) {
         ui_say(ui, MESSAGE_INFO, "this line has no samples");
         return;
     }

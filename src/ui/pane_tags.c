@@ -5,6 +5,7 @@
 #include "proftop/report/explain.h"
 #include "proftop/report/work_rows.h"
 
+#include "change_cells.h"
 #include "table.h"
 #include "tags_state.h"
 
@@ -18,6 +19,7 @@ enum tags_column {
     COLUMN_COST,
     COLUMN_WHOLE_COST,
     COLUMN_WORK,
+    COLUMN_CHANGE,
 };
 
 enum {
@@ -59,6 +61,11 @@ static struct table_cell cost_cell(struct ui *ui, const struct tags_line *line, 
                                        : ROLE_TEXT};
 }
 
+static struct change line_change(struct ui *ui, const struct tags_line *line)
+{
+    return tag_row_change(engine_profile(ui->engine), &ui->comparison, &line->row);
+}
+
 static struct table_cell cell(struct ui *ui, int index, int column)
 {
     const struct tags_line *line = &ui->tags->lines.at[index];
@@ -67,6 +74,8 @@ static struct table_cell cell(struct ui *ui, int index, int column)
     enum role role = noisy || row->weight == 0 ? ROLE_DIM : ROLE_TEXT;
     if (line->kind == LINE_KEY)
         return (struct table_cell){STR(""), ROLE_TEXT};
+    if (column >= COLUMN_CHANGE)
+        return change_cell(ui, line_change(ui, line), column - COLUMN_CHANGE);
     switch ((enum tags_column)column) {
     case COLUMN_WEIGHT:
         return (struct table_cell){
@@ -91,6 +100,7 @@ static struct table_cell cell(struct ui *ui, int index, int column)
             row->has_work ? show_text(ui, "%s", describe_count(llround(fmin(row->work, 1e18))).text)
                           : STR(""),
             ROLE_DIM};
+    case COLUMN_CHANGE:
     case COLUMN_INTERVAL:
         break;
     }
@@ -105,7 +115,8 @@ static const char *filter_mark(const struct ui *ui, const struct tags_line *line
     const char *mark = "";
     *selected = true;
     for (const struct filter *f = q->filters; f < q->filters + q->filter_count; f++) {
-        if (!filter_is_on_labels(f) || !str_equal(f->key, profile_key_name(p, line->key)))
+        if (f->side == FOR_BASE || !filter_is_on_labels(f) ||
+            !str_equal(f->key, profile_key_name(p, line->key)))
             continue;
         const struct tag_row *row = &line->row;
         bool named = line->kind == LINE_VALUE &&
@@ -167,6 +178,10 @@ static void choose_columns(struct ui *ui, struct table *table)
     bool following = t->scope.node != ID_NONE;
     struct str scope = following ? (t->flat ? STR("flat") : STR("cum")) : STR("all");
     struct str unit = work ? work_unit_singular(work) : STR("");
+    if (ui->comparison.base) {
+        change_columns_add(table, COLUMN_CHANGE, scope, 0);
+        return;
+    }
     if (t->per_work) {
         table_add(table, COLUMN_WHOLE, STR("all"), 6, 3);
         table_add(table, COLUMN_WORK, show_head(ui, work->unit, 10), 0, 4);
@@ -219,7 +234,8 @@ static void draw(struct ui *ui, struct area a)
     int last = MIN(end + 40, t->list.count);
     int name_width = widest_name(ui, first, last);
     int room = a.rect.width - 2;
-    int least_bar = room >= (ui->workspace->work ? 46 : 36) ? BAR_MIN_WIDTH : 0;
+    int least_bar =
+        !ui->comparison.base && room >= (ui->workspace->work ? 46 : 36) ? BAR_MIN_WIDTH : 0;
     int figures = table_fit(&table, first, last,
                             room - MIN(name_width, MAX(NAME_MIN_WIDTH, room / 4)) - least_bar);
     name_width = MIN(name_width, room - figures - least_bar);
@@ -232,7 +248,7 @@ static void draw(struct ui *ui, struct area a)
         const struct tags_line *line = &t->lines.at[i];
         struct area row = area_row(a, 0, list_y(&t->list, i), a.rect.width);
         if (line->kind == LINE_KEY && t->extents[line->key] != EXTENT_COLLAPSED &&
-            (line->has_work || !t->per_work))
+            (line->has_work || !t->per_work || ui->comparison.base))
             table_draw_titles(&table, row, 2 + name_width, 0);
         if (line->kind == LINE_KEY) {
             draw_key(ui, row, line, name_width);
@@ -280,6 +296,9 @@ static struct str describe(struct ui *ui)
                    ? STR("some samples have several values, so the rows add up to more than 100%")
                    : STR("");
     const struct tag_row *row = &line->row;
+    if (ui->comparison.base)
+        return show_text(ui, "%.*s: %s", STR_ARG(row->text),
+                         change_sentence(ui, line_change(ui, line)).ptr);
     if (row->filter.kind == FILTER_UNTAGGED && row->whole)
         return STR("the other rows are lower bounds while this is here; ! explains it");
     if (row->samples <= 0)

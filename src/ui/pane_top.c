@@ -3,6 +3,7 @@
 #include "proftop/report/describe.h"
 #include "proftop/report/top_rows.h"
 
+#include "change_cells.h"
 #include "commands.h"
 #include "state.h"
 #include "table.h"
@@ -13,10 +14,12 @@ enum top_column {
     COLUMN_RUNNING_SHARE,
     COLUMN_CUM,
     COLUMN_CUM_SHARE,
+    COLUMN_FLAT_CHANGE,
+    COLUMN_CUM_CHANGE = COLUMN_FLAT_CHANGE + CHANGE_PARTS,
 };
 
 enum {
-    NAME_MIN_WIDTH = 22
+    NAME_MIN_WIDTH = 20
 };
 
 struct top_state {
@@ -48,14 +51,34 @@ static void release(struct ui *ui)
     free(t);
 }
 
+static void remove_noise(struct ui *ui, top_rows *rows)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < rows->len; i++) {
+        const struct top_row *row = &rows->at[i];
+        /* The function that the user chose stays, so that the cursor has a row. */
+        if (row->flat_change.verdict != VERDICT_NOISE || row->cum_change.verdict != VERDICT_NOISE ||
+            str_equal(row->name, buf_str(&ui->current.name)))
+            rows->at[kept++] = *row;
+    }
+    rows->len = kept;
+}
+
 static void make_rows(struct ui *ui)
 {
     struct top_state *t = state(ui);
     if (t->version == engine_version(ui->engine))
         return;
     t->version = engine_version(ui->engine);
-    top_rows_collect(ui->engine, MEASURE_SIZE, &t->rows);
-    top_rows_mark_inlining(ui->engine, &t->rows, selection_edges(engine_selection(ui->engine)), 0);
+    if (ui->comparison.base) {
+        top_rows_compare(ui->engine, &ui->comparison, &t->rows);
+        if (ui->hide_noise)
+            remove_noise(ui, &t->rows);
+    } else {
+        top_rows_collect(ui->engine, MEASURE_SIZE, &t->rows);
+        top_rows_mark_inlining(ui->engine, &t->rows, selection_edges(engine_selection(ui->engine)),
+                               0);
+    }
     top_rows_sort(&t->rows, t->order);
     for (size_t i = 0; t->reversed && i < t->rows.len / 2; i++) {
         struct top_row row = t->rows.at[i];
@@ -63,7 +86,7 @@ static void make_rows(struct ui *ui)
         t->rows.at[t->rows.len - 1 - i] = row;
     }
     t->running.len = 0;
-    for (size_t i = 0; i < t->rows.len; i++)
+    for (size_t i = 0; !ui->comparison.base && i < t->rows.len; i++)
         vec_push(&t->running, t->rows.at[i].flat + (i ? t->running.at[i - 1] : 0));
     t->list.count = (int)t->rows.len;
 }
@@ -81,6 +104,10 @@ static void sync(struct ui *ui)
     uint32_t current = ui_current(ui);
     if (t->list.cursor < t->list.count && t->rows.at[t->list.cursor].node == current)
         return;
+    if (ui->comparison.base && ui->hide_noise) {
+        t->version = 0;
+        make_rows(ui);
+    }
     for (int i = 0; i < t->list.count; i++)
         if (t->rows.at[i].node == current)
             t->list.cursor = i;
@@ -94,6 +121,11 @@ static void set_order(struct ui *ui, enum top_order order, bool reversed)
     t->version = ui->current.version = 0;
     t->list.centre = true;
     ui->report.by_cum = order == TOP_BY_CUM;
+}
+
+void top_forget_rows(struct ui *ui)
+{
+    state(ui)->version = ui->current.version = ui->emptiness_version = 0;
 }
 
 void top_sort_by_cum(struct ui *ui, bool by_cum)
@@ -116,6 +148,9 @@ void act_reverse(struct ui *ui, int argument)
 static struct table_cell cell(struct ui *ui, int index, int column)
 {
     const struct top_row *row = &ui->top->rows.at[index];
+    if (column >= COLUMN_FLAT_CHANGE)
+        return change_cell(ui, column < COLUMN_CUM_CHANGE ? row->flat_change : row->cum_change,
+                           (column - COLUMN_FLAT_CHANGE) % CHANGE_PARTS);
     int64_t weight = column <= COLUMN_FLAT_SHARE ? row->flat : row->cum;
     if (column == COLUMN_RUNNING_SHARE)
         return (struct table_cell){show_percent(ui, ui->top->running.at[index]), ROLE_DIM};
@@ -149,7 +184,11 @@ static void draw_name(struct ui *ui, struct area a, const struct top_row *row)
     /* The name matters more than the note, which is then cut to a letter. */
     if (suffix.len && show_width(ui, name_without_path(row->name)) + (int)suffix.len > width)
         suffix = row->inlining == INLINING_ALWAYS ? STR(" (i)") : STR(" (pi)");
-    enum role role = search_matches(ui, PANE_TOP, row->name) ? ROLE_MATCH : ROLE_TEXT;
+    bool noise =
+        row->flat_change.verdict == VERDICT_NOISE && row->cum_change.verdict == VERDICT_NOISE;
+    enum role role = search_matches(ui, PANE_TOP, row->name) ? ROLE_MATCH
+                     : noise                                 ? ROLE_DIM
+                                                             : ROLE_TEXT;
     int x =
         area_text(a, 0, 0, show_node(ui, row->node, width - (int)suffix.len, ui->top->style), role);
     area_text(a, x, 0, suffix, ROLE_DIM);
@@ -166,11 +205,17 @@ static void draw(struct ui *ui, struct area a)
     }
     int end = list_scroll(&t->list, a);
     t->table = (struct table){.ui = ui, .cell = cell};
-    table_add(&t->table, COLUMN_FLAT, sortable_title(ui, "flat", TOP_BY_FLAT), 7, 0);
-    table_add(&t->table, COLUMN_FLAT_SHARE, STR("flat%"), 6, 2);
-    table_add(&t->table, COLUMN_RUNNING_SHARE, STR("sum%"), 6, 4);
-    table_add(&t->table, COLUMN_CUM, sortable_title(ui, "cum", TOP_BY_CUM), 7, 1);
-    table_add(&t->table, COLUMN_CUM_SHARE, STR("cum%"), 6, 3);
+    if (ui->comparison.base) {
+        change_columns_add(&t->table, COLUMN_FLAT_CHANGE, sortable_title(ui, "flat", TOP_BY_FLAT),
+                           1);
+        change_columns_add(&t->table, COLUMN_CUM_CHANGE, sortable_title(ui, "cum", TOP_BY_CUM), 0);
+    } else {
+        table_add(&t->table, COLUMN_FLAT, sortable_title(ui, "flat", TOP_BY_FLAT), 7, 0);
+        table_add(&t->table, COLUMN_FLAT_SHARE, STR("flat%"), 6, 2);
+        table_add(&t->table, COLUMN_RUNNING_SHARE, STR("sum%"), 6, 4);
+        table_add(&t->table, COLUMN_CUM, sortable_title(ui, "cum", TOP_BY_CUM), 7, 1);
+        table_add(&t->table, COLUMN_CUM_SHARE, STR("cum%"), 6, 3);
+    }
     int x = 3 + table_fit(&t->table, t->list.top, end,
                           a.rect.width - 3 - MIN(NAME_MIN_WIDTH, a.rect.width / 2));
     t->name_width = a.rect.width - x;
@@ -202,6 +247,8 @@ static struct str describe(struct ui *ui)
     const char *suffix = inlining_suffix(row->inlining);
     bool whole = str_equal(show_node(ui, row->node, t->name_width - (int)strlen(suffix), t->style),
                            row->name);
+    if (whole && ui->comparison.base)
+        return show_text(ui, "cum %s", change_sentence(ui, row->cum_change).ptr);
     return whole ? STR("") : show_text(ui, "%.*s%s", STR_ARG(row->name), suffix);
 }
 
@@ -233,9 +280,11 @@ static void click(struct ui *ui, int x, int y)
 {
     const struct top_state *t = ui->top;
     int column = table_column_at(&t->table, x - 1);
-    enum top_order order = column < 0                    ? TOP_BY_NAME
-                           : column <= COLUMN_FLAT_SHARE ? TOP_BY_FLAT
-                                                         : TOP_BY_CUM;
+    enum top_order order = column < 0 ? TOP_BY_NAME
+                           : column <= COLUMN_FLAT_SHARE ||
+                                   (column >= COLUMN_FLAT_CHANGE && column < COLUMN_CUM_CHANGE)
+                               ? TOP_BY_FLAT
+                               : TOP_BY_CUM;
     if (y > 0)
         list_click(ui, x, y);
     else if (column != COLUMN_RUNNING_SHARE)

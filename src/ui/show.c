@@ -19,7 +19,7 @@ const char *show_symbol(const struct ui *ui, enum symbol symbol)
         [SYMBOL_ASCENDING] = {"▲", "^"}, [SYMBOL_KEPT] = {"●", "+"},
         [SYMBOL_SKIPPED] = {"×", "x"},   [SYMBOL_CALLS] = {"→", "->"},
         [SYMBOL_CALLED] = {"←", "<-"},   [SYMBOL_REMAINDER] = {"░", ":"},
-        [SYMBOL_SEPARATOR] = {"·", ";"},
+        [SYMBOL_SEPARATOR] = {"·", ";"}, [SYMBOL_CHANGE] = {"Δ", "+-"},
     };
     return symbols[symbol][ui->charset];
 }

@@ -21,6 +21,7 @@ enum symbol {
     SYMBOL_CALLED,
     SYMBOL_REMAINDER,
     SYMBOL_SEPARATOR,
+    SYMBOL_CHANGE,
 };
 
 const char *show_symbol(const struct ui *ui, enum symbol symbol);

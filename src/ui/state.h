@@ -5,6 +5,7 @@
 #include "proftop/engine/nodes.h"
 #include "proftop/engine/regex.h"
 #include "proftop/engine/tree.h"
+#include "proftop/report/comparison.h"
 #include "proftop/ui/ui.h"
 
 #include "pane.h"
@@ -60,6 +61,9 @@ struct ui {
 
     struct view view;
     VEC(struct view) undo, redo;
+    struct comparison comparison; /* of the view */
+    struct query marked;
+    bool has_mark, hide_noise, differential;
     struct view before_prompt; /* what Esc goes back to */
     struct report_options report;
     struct current current;
@@ -71,6 +75,8 @@ struct ui {
     struct buf emptiness;  /* why the selection is empty */
     uint64_t emptiness_version;
     struct ui_requests requests;
+    void (*notify)(void *context);
+    void *notify_context;
 
     /* Each pane makes its own on first use. */
     struct top_state *top;
@@ -85,6 +91,8 @@ struct ui {
 
 /* ui.c */
 extern const struct pane *const panes[PANE_COUNT];
+/* Starts again with the workspace's engine, after the host has replaced it. */
+void ui_adopt_engine(struct ui *ui, const struct query *query);
 enum pane_id ui_active(const struct ui *ui);
 const struct pane *ui_pane(const struct ui *ui);
 void ui_activate(struct ui *ui, enum pane_id pane);
@@ -135,6 +143,7 @@ void ui_filter_node(struct ui *ui, uint32_t node, bool skip);
 /* pane_top.c */
 /* The node in the first row, or ID_NONE. */
 uint32_t top_first_node(struct ui *ui);
+void top_forget_rows(struct ui *ui);
 void top_sort_by_cum(struct ui *ui, bool by_cum);
 
 /* arrange.c */

@@ -20,13 +20,15 @@ int table_fit(struct table *t, int first, int end, int available)
         }
         taken += c->width + 1;
     }
-    while (taken > available && t->count) {
+    for (int dropping = 0; t->count;) {
         int worst = 0;
         for (int i = 1; i < t->count; i++)
             if (t->columns[i].expendable > t->columns[worst].expendable)
                 worst = i;
-        if (t->columns[worst].expendable == 0)
+        if (t->columns[worst].expendable == 0 ||
+            (taken <= available && t->columns[worst].expendable != dropping))
             break;
+        dropping = t->columns[worst].expendable;
         taken -= t->columns[worst].width + 1;
         t->count--;
         memmove(&t->columns[worst], &t->columns[worst + 1],

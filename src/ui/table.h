@@ -15,7 +15,7 @@ struct table_column {
     int id; /* the pane's own, for its `cell` function */
     struct str title;
     int width;      /* at least; it grows to fit the rows in view */
-    int expendable; /* the highest is the first to be left out; 0 is never left out */
+    int expendable; /* the highest are the first to be left out, together; 0 never is */
     int gap;        /* blank cells after it */
 };
 

@@ -93,7 +93,7 @@ void tags_key_rows(struct ui *ui, const struct tag_table *table, uint32_t key, t
     if (!work_covers(ui->workspace->work, key))
         return;
     work_rows_fill(ui->workspace->work, table->profile, out->at, out->len);
-    if (ui->tags->per_work)
+    if (ui->tags->per_work && !ui->comparison.base)
         work_rows_sort(out->at, out->len);
 }
 
@@ -126,7 +126,13 @@ static void add_values(struct ui *ui, const struct tag_table *table, struct tags
             line.costliest = MAX(line.costliest, (double)rows.at[i].whole / rows.at[i].work);
     for (size_t i = 0; i < rows.len; i++) {
         line.row = rows.at[i];
-        if (i < shown || must_show(ui, line.key, &line.row)) {
+        bool hidden =
+            ui->hide_noise &&
+            tag_row_change(table->profile, &ui->comparison, &line.row).verdict == VERDICT_NOISE;
+        /* Values that neither side has would push the next key out of view. */
+        hidden = hidden || (ui->comparison.base && extent != EXTENT_FULL && !line.row.weight &&
+                            !line.row.base.weight);
+        if ((i < shown && !hidden) || must_show(ui, line.key, &line.row)) {
             vec_push(&t->lines, line);
         } else {
             more.count++;
@@ -151,7 +157,7 @@ static void make_lines(struct ui *ui, struct tags_state *t)
     t->lines.len = 0;
     if (p->keys.len == 0)
         return;
-    struct tag_table table = tag_table_of(ui->engine, t->scope, false, &t->arena);
+    struct tag_table table = tag_table_of(ui->engine, &ui->comparison, t->scope, false, &t->arena);
     for (size_t i = 0; i < t->key_order.len; i++) {
         uint32_t key = t->key_order.at[i];
         if (!engine_shows_key(ui->engine, key))
@@ -203,7 +209,8 @@ static void find_cursor(struct tags_state *t)
 void tags_sync(struct ui *ui)
 {
     struct tags_state *t = tags_state(ui);
-    struct tag_scope scope = {t->whole_selection ? ID_NONE : ui_current(ui), t->flat, true};
+    struct tag_scope scope = {t->whole_selection ? ID_NONE : ui_current(ui), t->flat,
+                              !query_is_split(&ui->view.query)};
     if (t->version == engine_version(ui->engine) && t->search_version == ui->search.version &&
         t->scope.node == scope.node && t->scope.flat == scope.flat)
         return;

@@ -72,5 +72,7 @@ void tags_drop(struct ui *ui);
 const struct tags_line *tags_current_line(struct ui *ui);
 /* Makes a report divide what the scope does. */
 void tags_describe_scope(struct ui *ui, struct tag_scope scope, struct report_options *report);
+/* The same for the filter of a value. */
+const struct filter *tags_current_value(struct ui *ui);
 
 #endif

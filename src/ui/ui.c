@@ -70,7 +70,42 @@ struct ui_requests *ui_requests(struct ui *ui)
 
 void ui_on_long_work(struct ui *ui, void (*notify)(void *context), void *context)
 {
+    ui->notify = notify;
+    ui->notify_context = context;
     engine_on_long_work(ui->engine, notify, context);
+}
+
+void ui_adopt_engine(struct ui *ui, const struct query *query)
+{
+    for (size_t i = 0; i < PANE_COUNT; i++)
+        panes[i]->release(ui);
+    ui->top = NULL;
+    ui->tags = NULL;
+    ui->source = NULL;
+    ui->flame = NULL;
+    ui->callers = NULL;
+    ui->page = NULL;
+    ui->grid = NULL;
+    ui->checks = NULL;
+    ui->overlay = PANE_TOP;
+    ui->engine = ui->workspace->engine;
+    ui->comparison = (struct comparison){0};
+    ui->current.name.len = ui->current.version = ui->emptiness_version = 0;
+    ui->has_mark = false;
+    engine_on_long_work(ui->engine, ui->notify, ui->notify_context);
+    struct view before = ui_snapshot(ui);
+    struct view view = ui->view;
+    struct error err;
+    view.query = *query;
+    ui->view.query = (struct query){0};
+    /* The base may lack the sample type that was in view. */
+    if (!ui_show(ui, &view, &err)) {
+        ui_say_error(ui, &err);
+        (void)ui_show(
+            ui, &(struct view){.query = {.compare = query->compare, .name_untagged = true}}, &err);
+    }
+    ui_remember(ui, &before);
+    top_sort_by_cum(ui, ui->report.by_cum);
 }
 
 bool ui_is_prompting(const struct ui *ui)
@@ -135,6 +170,8 @@ struct str ui_emptiness(struct ui *ui)
         ui->emptiness_version = engine_version(ui->engine);
         ui->emptiness.len = 0;
         explain_empty(ui->engine, &ui->emptiness);
+        if (ui->emptiness.len == 0 && ui->comparison.base && ui->hide_noise)
+            note_add(&ui->emptiness, "every change is within noise; ~ shows them");
         if (ui->emptiness.len == 0)
             note_add(&ui->emptiness, "the selected samples have no frames");
         const struct profile *p = engine_profile(ui->engine);

@@ -26,7 +26,7 @@ def pprof(*args):
 
 
 def comparable(text):
-    return text if SAME_LAYOUT else text[text.index("Showing nodes"):]
+    return text if SAME_LAYOUT else text[max(text.find("Showing nodes"), 0):]
 
 
 def sample_types(path):
@@ -141,6 +141,27 @@ class Peer(Case):
         forms = [[], ["-focus=decode"], ["-tagfocus=acme", "-taghide=kind"], ["-unit=ms"]]
         self.assert_same([["-tags", *form, path] for path in paths for form in forms
                           if "heap" not in path.name or not form], without_untagged)
+
+    def assert_same_difference(self, base, new, *forms):
+        self.assert_same([[*form, f"{flag}={base}", *more, new] for flag in ("-base", "-diff_base")
+                          for more in ([], ["-normalize"]) for form in forms])
+        theirs = re.findall(r"(?m)^ *(-?\d+)\w* +\S+ +\S+ +(-?\d+)\w* +\S+%  (.*?)(?: \(\S*inline\))?$",
+                            pprof("-top", *EXACT, f"-diff_base={base}", new))
+        ours = report("diff", "-scale=none", base, new)["rows"]
+        self.assertEqual([(str(r["flat"]), str(r["cum"]), r["name"])
+                          for r in ours if r["flat"] or r["cum"]], theirs)
+
+    def test_differences(self):
+        self.assert_same_difference(R1, TENANTD / "r2/cpu.pb.gz", ["-top"], ["-top", *EXACT],
+                                    ["-top", "-relative_percentages", "-tagfocus=umbrella"],
+                                    ["-list=main.checksum", SOURCE_PATH] if SAME_LAYOUT else ["-top"])
+        self.assert_same_difference(CASES / "diff-base-ms.pb.gz", CASES / "diff-new-ns.pb.gz",
+                                    ["-top", *EXACT])
+
+    @needs_public
+    def test_difference_of_public_profiles(self):
+        self.assert_same_difference(*sorted(PUBLIC.glob("pprof/go-cpu-run?.pb.gz")),
+                                    ["-top"], ["-top", *EXACT], ["-top", "-lines", "-cum"])
 
     def test_peek(self):
         paths = [R1, DATA / "prometheus/heap.pb.gz", CASES / "recursion.pb.gz"]

@@ -9,6 +9,7 @@ from pathlib import Path
 from product import Case, screen
 
 CPU = ["-source_path=tools", "testdata/tenantd/r1/cpu.pb.gz"]
+DIFF = ["diff", *CPU, "testdata/tenantd/r2/cpu.pb.gz"]
 PROMETHEUS = ["testdata/prometheus/cpu.pb.gz"]
 
 DUMPS = {
@@ -28,6 +29,9 @@ DUMPS = {
     "heap": ("2", ["testdata/prometheus/heap.pb.gz"], "80x24"),
     "odd-names": ("", ["testdata/cases/language-names.pb.gz"], "80x24"),
     "details": ("i", CPU, "80x24"),
+    "diff": ("", DIFF, "80x24"),
+    "diff-wide": ("jj", DIFF, "200x50"),
+    "diff-flame": ("4zD", DIFF, "80x24"),
 }
 
 

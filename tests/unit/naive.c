@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "proftop/profile/builder.h"
+#include "proftop/profile/merge.h"
 
 static const char *const function_names[] = {"f0", "f1", "f2",         "f3",
                                              "f4", "f5", "runtime.f6", "runtime.f7"};
@@ -61,6 +62,17 @@ struct profile *naive_random_profile(struct random *r)
     }
     struct error err;
     return builder_finish(b, &err);
+}
+
+struct profile *naive_random_pair(struct random *r)
+{
+    struct profile *now = naive_random_profile(r);
+    struct profile *base = naive_random_profile(r);
+    struct error err;
+    struct profile *pair = merge_pair(now, base, &err);
+    profile_free(now);
+    profile_free(base);
+    return pair;
 }
 
 static void random_filter(struct random *r, struct query *q, struct arena *arena)

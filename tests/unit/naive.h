@@ -28,6 +28,8 @@ struct naive_path {
 /* Functions f0 to f7 in a.go and b.go, keys k0 and k1 with values v0 to v2, and two columns. The
  * second has both signs. Stacks recurse, and locations have up to five inlined frames. */
 struct profile *naive_random_profile(struct random *r);
+/* Two of those, the second as the base. */
+struct profile *naive_random_pair(struct random *r);
 /* Changes one thing about the query. */
 void naive_random_change(struct random *r, struct query *q, struct arena *arena);
 

@@ -1,7 +1,10 @@
 #include <math.h>
 
+#include "proftop/profile/builder.h"
+#include "proftop/profile/merge.h"
 #include "proftop/report/flame.h"
 #include "proftop/report/noise.h"
+#include "proftop/report/top_rows.h"
 
 #include "naive.h"
 
@@ -35,8 +38,9 @@ TEST(flame_widths_are_true_and_nothing_is_lost)
         struct random r = {seed};
         struct profile *p = naive_random_profile(&r);
         struct engine *e = engine_new(p);
-        struct flame_graph g = {e, engine_selection(e),
-                                engine_tree(e, (struct tree_shape){seed & 1, seed & 2})};
+        struct flame_graph g = {e, &(struct comparison){0},
+                                engine_tree(e, (struct tree_shape){seed & 1, seed & 2}),
+                                FLAME_BOTH};
         int width = 1 + (int)random_below(&r, 200);
         flame_boxes boxes = {0};
         flame_lay_out(&g, TREE_ROOT, width, &boxes);
@@ -63,11 +67,92 @@ TEST(intervals_agree_with_exact_poisson_limits)
     assert_in_range(many.high, 121610, 121640);
 }
 
+/* Knuth's method, in pieces small enough for exp(). */
+static int64_t poisson(struct random *r, double mean)
+{
+    int64_t count = 0;
+    for (int piece = 0, pieces = (int)(mean / 100) + 1; piece < pieces; piece++) {
+        double product = exp(mean / pieces);
+        while ((product *= (double)random_bits(r) / 0x1p64) > 1)
+            count++;
+    }
+    return count;
+}
+
+enum {
+    DRAWN_FUNCTIONS = 60,
+    PLANTED = 3
+};
+
+/* Functions of very different weights under a few callers. */
+static struct profile *draw_profile(struct random *r, int64_t seconds, double planted_factor)
+{
+    struct builder *b = builder_new();
+    struct arena arena = {0};
+    builder_info(b)->duration_ns = seconds * 1000000000;
+    builder_name_column(b, 0, (struct value_type){builder_string(b, STR("samples")), 0});
+    for (uint32_t i = 0; i < DRAWN_FUNCTIONS; i++) {
+        struct function f = {.name = builder_string(b, arena_printf(&arena, "f%u", i))};
+        builder_add_location(b, &(struct location){.mapping = ID_NONE, .frame_count = 1},
+                             &(struct frame){.function = builder_add_function(b, &f)});
+        int64_t count =
+            poisson(r, (double)seconds * 80 / (i + 1) * (i == PLANTED ? planted_factor : 1));
+        uint32_t stack = builder_add_stack(b, (struct ids){(uint32_t[]){i, i / 20}, 2});
+        builder_add_sample(b, stack, builder_intern_label_set(b, (struct ids){0}), &count, 1);
+    }
+    arena_release(&arena);
+    struct error err;
+    return builder_finish(b, &err);
+}
+
+/* Of `pairs` comparisons, how many flag a row: any, or with a planted change that one. */
+static int flagged_pairs(int pairs, double planted_factor)
+{
+    struct random r = {7};
+    int flagged = 0;
+    for (int i = 0; i < pairs; i++) {
+        struct error err;
+        struct profile *base = draw_profile(&r, i % 2 ? 10 : 25, 1);
+        struct profile *now = draw_profile(&r, 10, planted_factor);
+        struct profile *pair = merge_pair(now, base, &err);
+        struct workspace w = {.engine = engine_new(pair)};
+        struct comparison c = {0};
+        top_rows rows = {0};
+        assert_true(engine_set_query(w.engine, &(struct query){.compare = COMPARE_PROFILES}, &err));
+        assert_true(comparison_init(&c, &w, &err));
+        top_rows_compare(w.engine, &c, &rows);
+        bool any = false;
+        for (size_t j = 0; j < rows.len; j++)
+            if (planted_factor == 1 || str_is(rows.at[j].name, "f3"))
+                any = any || rows.at[j].flat_change.verdict == VERDICT_SIGNIFICANT ||
+                      rows.at[j].cum_change.verdict == VERDICT_SIGNIFICANT;
+        flagged += any;
+        vec_release(&rows);
+        engine_free(w.engine);
+        profile_free(pair);
+        profile_free(now);
+        profile_free(base);
+    }
+    return flagged;
+}
+
+TEST(equal_profiles_rarely_flag_any_row)
+{
+    assert_in_range(flagged_pairs(1000, 1), 1, 50);
+}
+
+TEST(a_planted_change_is_found)
+{
+    assert_in_range(flagged_pairs(100, 1.75), 95, 100);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flame_widths_are_true_and_nothing_is_lost),
         cmocka_unit_test(intervals_agree_with_exact_poisson_limits),
+        cmocka_unit_test(equal_profiles_rarely_flag_any_row),
+        cmocka_unit_test(a_planted_change_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,6 +57,12 @@ static bool read_nothing(const char *path, size_t limit, struct buf *out, struct
     return error_set(err, "no files here");
 }
 
+static bool open_nothing(void *context, const char *path, struct buf *notes, struct error *err)
+{
+    (void)context, (void)path, (void)notes;
+    return error_set(err, "no files here");
+}
+
 static bool nothing_exists(const char *path)
 {
     return path == NULL;
@@ -95,6 +101,8 @@ static void random_input(struct ui *ui, struct random *r, const struct canvas *c
                                           ":taghide=.<Enter>",
                                           ":<Up><Enter>",
                                           "ex.csv<Enter><Esc>",
+                                          "m]d",
+                                          "v",
                                           "pl<Enter>",
                                           "!j<Enter>",
                                           "<Esc>",
@@ -120,16 +128,18 @@ static void random_input(struct ui *ui, struct random *r, const struct canvas *c
 TEST(any_input_at_any_size_draws_a_whole_screen)
 {
     static const struct ui_host host = {command_parse, command_complete, nothing_exists,
-                                        write_nothing};
+                                        write_nothing, open_nothing,     NULL};
     static const char *const sources[] = {"random.pb"};
     for (uint64_t seed = 1; seed <= 40; seed++) {
         struct random r = {seed};
-        struct profile *p = naive_random_profile(&r);
+        struct profile *p = seed % 2 ? naive_random_profile(&r) : naive_random_pair(&r);
         struct workspace w = {.engine = engine_new(p),
                               .source_files = source_files_new(read_nothing),
                               .sources = sources,
                               .source_count = 1};
         struct settings settings = settings_default();
+        settings.query.compare = p->info.has_base ? COMPARE_PROFILES : COMPARE_OFF;
+        w.base_source = "base.pb";
         struct error err;
         struct ui *ui = ui_new(&w, &host, &settings, &err);
         struct canvas c = {0};

@@ -7,7 +7,8 @@
 struct edge {
     uint32_t caller, callee;
     int64_t weight;
-    bool inlined; /* in every sample */
+    bool inlined;    /* in every sample */
+    int64_t samples; /* only in a comparison, and if they are counted */
 };
 
 typedef VEC(struct edge) edge_vec;

@@ -42,13 +42,19 @@ void engine_filter_notes(struct engine *e, struct buf *notes);
 /* `notify` is called before work that is long enough for a person to wait on. */
 void engine_on_long_work(struct engine *e, void (*notify)(void *context), void *context);
 
+/* In a comparison, this is the new side. */
 struct selection *engine_selection(struct engine *e);
+/* The base, which has the same nodes, labels and trees; or NULL if nothing is being compared. */
+struct selection *engine_base(struct engine *e);
 /* A further selection, for a passing question. Only the filters of `q` count; the sample type and
  * the nodes are the engine's. Free it before the engine's query changes. */
-struct selection *selection_new(struct engine *e, const struct query *q, struct error *err);
+struct selection *selection_new(struct engine *e, const struct query *q, bool base,
+                                struct error *err);
 void selection_free(struct selection *s);
 /* The sum of absolute values before the filters. */
 int64_t selection_total(const struct selection *s);
+/* The ticks behind that, if they are counted. */
+int64_t selection_total_samples(struct selection *s);
 /* The sum of a measure after the filters. */
 int64_t selection_sum(struct selection *s, enum measure measure);
 /* True if the weights come from a known number of the profiler's ticks. */

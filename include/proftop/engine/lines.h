@@ -26,6 +26,7 @@ struct line_call {
 struct line_sums {
     int64_t number; /* 0 if unknown */
     int64_t flat, cum;
+    int64_t base_flat, base_cum;   /* filled in by listing_sums(), and scaled */
     const struct line_call *calls; /* heaviest first */
     size_t call_count;
 };
@@ -33,7 +34,7 @@ struct line_sums {
 /* Cum counts a sample once in the routine, and once in each line. */
 struct routine_sums {
     uint32_t routine;
-    int64_t flat, cum;
+    int64_t flat, cum, base_flat, base_cum;
     const struct line_sums *lines; /* those with weight, in order */
     size_t line_count;
 };

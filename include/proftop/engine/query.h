@@ -40,12 +40,35 @@ enum filter_kind {
     FILTER_UNTAGGED,  /* `key` has no value */
 };
 
+/* In a comparison. A key that has a filter for the base takes its other filters as for the new
+ * side. */
+enum filter_side {
+    FOR_BOTH,
+    FOR_NEW,
+    FOR_BASE,
+};
+
+enum compare {
+    COMPARE_OFF,
+    COMPARE_PROFILES,   /* the profile's own samples against its base's */
+    COMPARE_SELECTIONS, /* two selections of its own samples */
+};
+
+enum scale {
+    SCALE_DEFAULT,
+    SCALE_NONE,
+    SCALE_DURATION,
+    SCALE_TOTAL,
+    SCALE_WORK,
+};
+
 /* An exact filter. A sample must have every kept function, and one of the kept alternatives of
  * each key. Any match of a `skip` filter drops it. */
 struct filter {
     enum filter_kind kind;
     bool skip;
     struct str key, value;
+    enum filter_side side;
 };
 
 /* A zeroed query selects everything. Empty strings are options that are not set. */
@@ -60,14 +83,23 @@ struct query {
     bool no_inlines, show_columns, hide_runtime;
     bool only_truncated;               /* keep only stacks that were cut off at a depth limit */
     struct str source_path, trim_path; /* these shorten the file names in rows */
+
+    enum compare compare;
+    enum scale scale;
+    unsigned split_patterns; /* a bit for each pattern of which the base has its own */
+    struct str base_patterns[PATTERN_COUNT];
 };
 
 /* The names of the flags that set these. */
 const char *granularity_name(enum granularity granularity);
 const char *pattern_name(enum pattern pattern);
+const char *scale_name(enum scale scale);
 const char *filter_name(const struct filter *filter);
 
+/* True if it leaves the frames alone, so that the sides of a comparison can differ in it. */
+bool pattern_only_selects(enum pattern pattern);
 bool filter_is_on_labels(const struct filter *filter);
+/* Here and below, a filter for the new side is the same as one for both. */
 bool query_has_filter(const struct query *q, const struct filter *filter);
 /* True if any filter, exact or not, is set. */
 bool query_is_filtered(const struct query *q);
@@ -75,8 +107,18 @@ bool query_is_filtered(const struct query *q);
 /* These put the new list of filters, and copies of its strings, in `arena`. */
 void query_add_filter(struct query *q, struct arena *arena, const struct filter *filter);
 void query_remove_filter(struct query *q, struct arena *arena, const struct filter *filter);
+/* Leaves the base's own filters. */
 void query_clear_key(struct query *q, struct arena *arena, struct str key);
 void query_clear_filters(struct query *q);
+
+/* True if the sides of a comparison differ in their filters. */
+bool query_is_split(const struct query *q);
+bool query_splits_key(const struct query *q, struct str key, enum filter_side side);
+/* The plain query of one side; and the same without the filters that both sides have. */
+struct query query_side(const struct query *q, bool base, struct arena *arena);
+struct query query_side_alone(const struct query *q, bool base, struct arena *arena);
+/* Compares two plain queries. Frames are cut as in `q`. */
+struct query query_against(const struct query *q, const struct query *base, struct arena *arena);
 
 /* A copy that shares no memory with `q`. */
 struct query query_clone(const struct query *q, struct arena *arena);
@@ -90,7 +132,8 @@ enum query_change {
     CHANGED_LABEL_FILTERS = 1 << 4, /* which label sets are selected */
     CHANGED_VISIBLE_KEYS = 1 << 5,
     CHANGED_SAMPLE_TYPE = 1 << 6,
-    CHANGED_EVERYTHING = (1 << 7) - 1,
+    CHANGED_COMPARISON = 1 << 7,
+    CHANGED_EVERYTHING = (1 << 8) - 1,
 };
 
 /* A set of query_change bits; 0 if the two are the same. */

@@ -14,5 +14,7 @@ bool column_resolve(const struct profile *p, struct str wanted, uint32_t *column
                     struct error *err);
 /* Adds "samples/count, cpu/nanoseconds". */
 void columns_describe(const struct profile *p, struct buf *out);
+/* The sum of absolute values, without a base's. */
+int64_t column_own_total(const struct profile *p, uint32_t column);
 
 #endif

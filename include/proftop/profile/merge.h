@@ -15,4 +15,9 @@ bool merge_add(struct merge *m, const struct profile *p, struct error *err);
 struct profile *merge_finish(struct merge *m, struct error *err);
 void merge_free(struct merge *m);
 
+/* One profile with the samples of `p` and then, apart, those of `base`, so that both have the same
+ * ids for the same things. A function that has moved in its file gets its base lines moved too. A
+ * base that `p` already has is left behind. */
+struct profile *merge_pair(const struct profile *p, const struct profile *base, struct error *err);
+
 #endif

@@ -64,6 +64,11 @@ struct profile_info {
     int64_t time_ns, duration_ns, period;
     struct value_type period_type;
     uint32_t default_type, drop_frames, keep_frames, doc_url; /* strings */
+
+    /* A profile can hold the base of a comparison as well, in the samples from `base_start` on. */
+    bool has_base;
+    size_t base_start;
+    int64_t base_time_ns, base_duration_ns;
 };
 
 struct profile {
@@ -92,6 +97,12 @@ static inline struct str profile_string(const struct profile *p, uint32_t id)
 static inline size_t profile_sample_count(const struct profile *p)
 {
     return p->sample_stacks.len;
+}
+
+/* The samples that are not a base's come first. */
+static inline size_t profile_own_sample_count(const struct profile *p)
+{
+    return p->info.has_base ? p->info.base_start : profile_sample_count(p);
 }
 
 /* The file of the location's mapping, or the empty string. */

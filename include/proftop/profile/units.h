@@ -47,5 +47,7 @@ bool quantity_parse(struct str text, struct quantity *out);
 bool quantity_parse_strict(struct str text, struct quantity *out);
 /* Compares exactly. Both must be of one family. */
 int quantity_compare(struct quantity a, struct quantity b);
+/* Rounds, and saturates. It is exact for a factor of 1 or -1. */
+int64_t weight_scaled(int64_t weight, double factor);
 
 #endif

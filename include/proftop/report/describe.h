@@ -18,8 +18,7 @@ struct figure describe_share(int64_t part, int64_t whole);
 
 /* What one row stands for: "function". */
 const char *describe_granularity(enum granularity granularity);
-/* The value of an exact filter's flag: "tenant=acme". */
-struct str describe_filter_value(const struct filter *filter, struct arena *arena);
+
 /* Appends each active filter as its flag, without the dash: "focus=decode". */
 void describe_filter_flags(const struct query *q, struct arena *arena, str_vec *out);
 

@@ -3,7 +3,7 @@
 #define PROFTOP_REPORT_LISTING_H
 
 #include "proftop/engine/lines.h"
-#include "proftop/report/report.h"
+#include "proftop/report/comparison.h"
 
 struct listing_line {
     struct line_sums sums;
@@ -13,7 +13,7 @@ struct listing_line {
 
 struct listing {
     struct routine routine;
-    int64_t flat, cum;
+    int64_t flat, cum, base_flat, base_cum;
     struct str path; /* where the source was found; empty if it was not */
     struct listing_line *lines;
     size_t line_count;
@@ -24,6 +24,9 @@ enum listing_extent {
     LISTING_WHOLE_FILE,
 };
 
+/* selection_lines() for both sides of a comparison, or for the one side there is. */
+struct routine_sums *listing_sums(struct engine *e, const struct comparison *c, struct ids routines,
+                                  struct arena *arena);
 /* Every line with weight is there, with or without its source. All is allocated in `arena`. */
 struct listing listing_of(const struct workspace *w, const struct routine_sums *sums,
                           enum listing_extent extent, struct arena *arena);

@@ -24,5 +24,9 @@ struct interval {
 
 /* The 95% interval of a weight that rests on `samples` ticks, which is at least 1. */
 struct interval noise_interval(int64_t weight, int64_t samples);
+/* True if two counts differ by more than chance explains, when `now` is expected to be `exposure`
+ * times `base`. Of `tests` such questions, all are answered no at least 95% of the time when
+ * nothing has changed. */
+bool noise_differs(int64_t base, int64_t now, double exposure, size_t tests);
 
 #endif

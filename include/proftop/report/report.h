@@ -19,7 +19,8 @@ struct workspace {
     struct source_files *source_files;
     const char *const *sources; /* as the user named them */
     size_t source_count;
-    const struct work *work; /* NULL without -work */
+    const char *base_source;             /* NULL without one */
+    const struct work *work, *base_work; /* NULL without their flags */
     VEC(struct other_input) other_inputs;
 };
 
@@ -44,7 +45,8 @@ struct report_options {
     enum report_kind kind;
     struct str argument; /* the value of the flag that asked for it */
     struct str at;       /* the current function; -tags and -crosstab divide it */
-    bool at_flat;
+    bool at_flat, has_gate;
+    double fail_above; /* percent */
     struct tree_shape shape;
     enum report_format format;
     struct str output; /* a file; empty for the terminal or the pipe */
@@ -63,8 +65,14 @@ struct settings {
 
 struct settings settings_default(void);
 
+enum report_outcome {
+    REPORT_ERROR,
+    REPORT_DONE,
+    REPORT_GATE_FAILED, /* done, and some row is over -fail_above */
+};
+
 /* Sets the engine's query, and adds the report to `out` and any warnings to `notes`. */
-bool report_run(const struct workspace *w, const struct settings *settings, struct buf *out,
-                struct buf *notes, struct error *err);
+enum report_outcome report_run(const struct workspace *w, const struct settings *settings,
+                               struct buf *out, struct buf *notes, struct error *err);
 
 #endif

@@ -3,7 +3,7 @@
 #define PROFTOP_REPORT_TAG_ROWS_H
 
 #include "proftop/engine/tags.h"
-#include "proftop/report/noise.h"
+#include "proftop/report/comparison.h"
 
 struct tag_row {
     uint32_t label;               /* ID_NONE for the untagged rest and for a range */
@@ -12,6 +12,9 @@ struct tag_row {
     int64_t weight;               /* in the scope */
     int64_t samples;              /* the ticks behind `weight`, or SAMPLES_UNKNOWN */
     int64_t whole, whole_samples; /* the same in the whole selection, whatever the scope's node */
+
+    int64_t rank;         /* what the rows are sorted by */
+    struct measured base; /* in the scope, and not scaled */
 
     /* Filled in by work_rows_fill(). */
     bool has_work, outlier, whole_outlier;
@@ -25,12 +28,14 @@ struct tag_table {
     const struct profile *profile;
     const struct tag_sums *weights, *sizes, *samples; /* in the scope; the last may be NULL */
     const struct tag_sums *whole, *present, *whole_samples;
+    const struct tag_sums *base, *base_samples, *base_present; /* NULL where they do not apply */
+    const struct comparison *comparison;
     struct arena *arena; /* for the rows' text */
 };
 
 /* With `zeros`, a value whose samples weigh nothing still gets a row, as in pprof. */
-struct tag_table tag_table_of(struct engine *e, struct tag_scope scope, bool zeros,
-                              struct arena *arena);
+struct tag_table tag_table_of(struct engine *e, const struct comparison *c, struct tag_scope scope,
+                              bool zeros, struct arena *arena);
 
 /* The labels of each key, so that a profile with many keys is not scanned once for each. */
 void tag_labels_by_key(const struct profile *p, struct lists *out);
@@ -51,5 +56,9 @@ struct tag_row tag_row_figures(const struct tag_table *t, uint32_t label);
 bool tag_key_has_ranges(const struct profile *p, struct ids labels);
 /* The value as a filter takes it; for the untagged rest, its name. */
 struct str tag_row_literal(const struct tag_row *row);
+bool tag_table_has(const struct tag_table *t, uint32_t label);
+/* All the values of all keys are judged together. */
+struct change tag_row_change(const struct profile *p, const struct comparison *c,
+                             const struct tag_row *row);
 
 #endif

@@ -3,12 +3,14 @@
 #define PROFTOP_REPORT_TOP_ROWS_H
 
 #include "proftop/engine/edges.h"
+#include "proftop/report/comparison.h"
 
 struct top_row {
     uint32_t node;
     enum inlining inlining;
     struct str name;
-    int64_t flat, cum;
+    int64_t flat, cum; /* in a comparison, the changes */
+    struct change flat_change, cum_change;
 };
 
 typedef VEC(struct top_row) top_rows;
@@ -23,6 +25,8 @@ enum top_order {
 /* Replaces `rows` with the nodes that have any of `measure`, in no order and with their inlining
  * unknown. By size, those whose values cancel are there too. */
 void top_rows_collect(struct engine *e, enum measure measure, top_rows *rows);
+/* The same for the nodes of either side. Flat and cum of all rows are judged together. */
+void top_rows_compare(struct engine *e, const struct comparison *c, top_rows *rows);
 /* Largest first, by absolute value; then by name. */
 void top_rows_sort(top_rows *rows, enum top_order order);
 /* Sets each row's inlining from the edges whose weight is at least `cutoff`. */

@@ -22,6 +22,10 @@ enum role {
     ROLE_WARNING,
     ROLE_ERROR,
     ROLE_MATCH,
+    ROLE_MORE,
+    ROLE_LESS,
+    ROLE_FLAME_MORE,
+    ROLE_FLAME_LESS,
     ROLE_FLAME_MUTED,
     ROLE_FLAME_CURRENT,
     ROLE_FLAME, /* and the FLAME_COLOURS - 1 after it */

@@ -15,6 +15,9 @@ struct ui_host {
     bool (*file_exists)(const char *path);
     bool (*write_file)(const struct workspace *w, const char *path, struct str bytes,
                        struct error *err);
+    /* Gives the workspace a new engine, whose profile has this base. */
+    bool (*open_base)(void *context, const char *path, struct buf *notes, struct error *err);
+    void *context;
 };
 
 struct ui;

@@ -1,0 +1,95 @@
+/* The query of each side of a comparison. */
+#include "proftop/engine/query.h"
+
+bool query_splits_key(const struct query *q, struct str key, enum filter_side side)
+{
+    for (size_t i = 0; i < q->filter_count; i++)
+        if (q->filters[i].side == side && filter_is_on_labels(&q->filters[i]) &&
+            str_equal(q->filters[i].key, key))
+            return true;
+    return false;
+}
+
+/* True if the filter holds for one side alone. */
+static bool is_sided(const struct query *q, const struct filter *f)
+{
+    return f->side != FOR_BOTH || (filter_is_on_labels(f) && query_splits_key(q, f->key, FOR_BASE));
+}
+
+bool query_is_split(const struct query *q)
+{
+    bool split = q->split_patterns != 0;
+    for (size_t i = 0; i < q->filter_count; i++)
+        split = split || q->filters[i].side != FOR_BOTH;
+    return split;
+}
+
+static struct query side_of(const struct query *q, bool base, bool shared, struct arena *arena)
+{
+    struct query side = *q;
+    side.filter_count = 0;
+    side.split_patterns = 0;
+    for (size_t i = 0; i < PATTERN_COUNT; i++) {
+        bool split = q->split_patterns & 1U << i;
+        side.patterns[i] = split    ? (base ? q->base_patterns[i] : q->patterns[i])
+                           : shared ? q->patterns[i]
+                                    : STR("");
+    }
+    side.hide_runtime &= shared;
+    side.only_truncated &= shared;
+    for (size_t i = 0; i < q->filter_count; i++) {
+        struct filter f = q->filters[i];
+        bool wanted = is_sided(q, &f) ? (f.side == FOR_BASE) == base : shared;
+        f.side = FOR_BOTH;
+        if (wanted)
+            query_add_filter(&side, arena, &f);
+    }
+    return side;
+}
+
+struct query query_side(const struct query *q, bool base, struct arena *arena)
+{
+    return side_of(q, base, true, arena);
+}
+
+struct query query_side_alone(const struct query *q, bool base, struct arena *arena)
+{
+    return side_of(q, base, false, arena);
+}
+
+/* True if `other` has the same filter, and for a label all the others of its key too. */
+static bool is_shared(const struct query *q, const struct query *other, const struct filter *f)
+{
+    if (!filter_is_on_labels(f))
+        return query_has_filter(other, f);
+    const struct query *both[] = {q, other};
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < both[side]->filter_count; i++) {
+            const struct filter *g = &both[side]->filters[i];
+            if (filter_is_on_labels(g) && str_equal(g->key, f->key) &&
+                !query_has_filter(both[!side], g))
+                return false;
+        }
+    }
+    return true;
+}
+
+struct query query_against(const struct query *q, const struct query *base, struct arena *arena)
+{
+    struct query joined = *q;
+    joined.compare = COMPARE_SELECTIONS;
+    joined.filter_count = 0;
+    for (enum pattern i = 0; i < PATTERN_COUNT; i++) {
+        joined.base_patterns[i] = base->patterns[i];
+        if (pattern_only_selects(i) && !str_equal(base->patterns[i], q->patterns[i]))
+            joined.split_patterns |= 1U << i;
+    }
+    for (size_t i = 0; i < q->filter_count + base->filter_count; i++) {
+        bool ours = i < q->filter_count;
+        struct filter f = ours ? q->filters[i] : base->filters[i - q->filter_count];
+        if (!is_shared(ours ? q : base, ours ? base : q, &f))
+            f.side = ours ? FOR_NEW : FOR_BASE;
+        query_add_filter(&joined, arena, &f);
+    }
+    return joined;
+}

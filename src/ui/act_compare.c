@@ -1,0 +1,146 @@
+/* Keys that start, end and adjust a comparison. */
+#include "proftop/base/path.h"
+
+#include "commands.h"
+#include "tags_state.h"
+
+/* What the new side selects, with nothing compared. */
+static struct query plain_query(struct ui *ui)
+{
+    struct query query = query_side(&ui->view.query, false, &ui->lasting);
+    query.compare = COMPARE_OFF;
+    query.scale = SCALE_DEFAULT;
+    return query;
+}
+
+static void start_comparing(struct ui *ui, const struct query *query)
+{
+    if (!ui_change_query(ui, query))
+        return;
+    /* The largest change is what one came for. */
+    ui->current.name.len = 0;
+    ui->current.version = 0;
+}
+
+void act_mark(struct ui *ui, int argument)
+{
+    (void)argument;
+    ui->marked = plain_query(ui);
+    ui->has_mark = true;
+    ui_say(ui, MESSAGE_INFO, "marked as the base; select something else, then press d");
+}
+
+void act_compare(struct ui *ui, int argument)
+{
+    (void)argument;
+    struct query query = plain_query(ui);
+    enum compare was = ui->view.query.compare;
+    if (was == COMPARE_SELECTIONS || (was == COMPARE_PROFILES && !ui->has_mark)) {
+        ui_change_query(ui, &query);
+    } else if (ui->has_mark) {
+        query = query_against(&query, &ui->marked, &ui->lasting);
+        if (query_is_split(&query))
+            start_comparing(ui, &query);
+        else
+            ui_say(ui, MESSAGE_INFO,
+                   "this is the selection that is marked; select something else, then press d");
+        ui->has_mark = !query_is_split(&query) || !engine_profile(ui->engine)->info.has_base;
+    } else if (engine_profile(ui->engine)->info.has_base) {
+        query.compare = COMPARE_PROFILES;
+        start_comparing(ui, &query);
+    } else {
+        ui_say(ui, MESSAGE_INFO,
+               "there is no base: m marks this selection as one, and o opens a profile");
+    }
+}
+
+/* The rest are the key's other values, not what lacks the key. */
+void act_versus(struct ui *ui, int argument)
+{
+    (void)argument;
+    const struct filter *value = tags_current_value(ui);
+    if (!value)
+        return;
+    struct query query = plain_query(ui);
+    query_clear_key(&query, &ui->lasting, value->key);
+    struct query rest = query;
+    struct filter other = *value;
+    other.skip = true;
+    query_add_filter(&query, &ui->lasting, value);
+    query_add_filter(&rest, &ui->lasting, &other);
+    query_add_filter(&rest, &ui->lasting,
+                     &(struct filter){.kind = FILTER_UNTAGGED, .skip = true, .key = value->key});
+    query = query_against(&query, &rest, &ui->lasting);
+    start_comparing(ui, &query);
+}
+
+static bool is_comparing(struct ui *ui)
+{
+    if (!ui->comparison.base)
+        ui_say(ui, MESSAGE_INFO, "nothing is being compared; see m, d, v and o in the help");
+    return ui->comparison.base != NULL;
+}
+
+/* Passes over the ways that have nothing to go by. */
+void act_scale(struct ui *ui, int argument)
+{
+    (void)argument;
+    if (!is_comparing(ui))
+        return;
+    struct query query = ui->view.query;
+    query.scale = ui->comparison.scale;
+    do
+        query.scale = query.scale == SCALE_WORK ? SCALE_NONE : query.scale + 1;
+    while (!ui_change_query(ui, &query) && query.scale != SCALE_NONE);
+    ui_say(ui, MESSAGE_INFO, "%s", comparison_describe_scale(&ui->comparison).text);
+}
+
+void act_hide_noise(struct ui *ui, int argument)
+{
+    (void)argument;
+    if (!is_comparing(ui))
+        return;
+    if (ui->comparison.exposure == 0) {
+        ui_say(ui, MESSAGE_INFO,
+               "sample counts are not known, so noise cannot be told from change");
+        return;
+    }
+    ui->hide_noise = !ui->hide_noise;
+    top_forget_rows(ui);
+    tags_state(ui)->version = 0;
+}
+
+void act_differential(struct ui *ui, int argument)
+{
+    (void)argument;
+    if (is_comparing(ui))
+        ui->differential = !ui->differential;
+}
+
+static bool open_base(struct ui *ui, struct str text)
+{
+    struct buf path = {0};
+    struct buf notes = {0};
+    struct error err;
+    path_expand_home(&path, str_trim(text));
+    bool ok =
+        path.len == 0 || ui->host->open_base(ui->host->context, buf_cstr(&path), &notes, &err);
+    if (!ok) {
+        ui_say_error(ui, &err);
+    } else if (path.len) {
+        struct query query = plain_query(ui);
+        query.compare = COMPARE_PROFILES;
+        ui_adopt_engine(ui, &query);
+        ui_notify(ui, buf_str(&notes));
+    }
+    buf_release(&path);
+    buf_release(&notes);
+    return ok;
+}
+
+void act_open(struct ui *ui, int argument)
+{
+    static const struct prompt_kind kind = {"open as the base: ", NULL, open_base, NULL, NULL};
+    (void)argument;
+    prompt_open(ui, &kind, STR(""));
+}

@@ -1,0 +1,142 @@
+"""proftop diff, its gate, and pprof's flags for comparing."""
+
+from pprof_writer import Writer
+from product import CASES, R1, TENANTD, Case, output, report, run, top
+
+MS = 1_000_000
+R2 = TENANTD / "r2/cpu.pb.gz"
+AGAIN = TENANTD / "r1-again/cpu.pb.gz"
+SHORT = TENANTD / "jobids/cpu.pb.gz"
+
+
+def diff(*args):
+    return report("diff", "-top", *args)
+
+
+def rows(*args):
+    return {row["name"]: row for row in diff(*args)["rows"]}
+
+
+class Diff(Case):
+    def test_two_releases(self):
+        result = rows(R1, R2)
+        self.assertEqual(list(result)[0], "main.checksum")
+        self.assertEqual([(result[f"main.{name}"]["cum"] // MS, result[f"main.{name}"]["significant"])
+                          for name in ("escapeCells", "checksum", "decode")],
+                         [(4080, True), (-2790, True), (-190, False)])
+
+    def test_each_side_is_that_profile_alone(self):
+        for flags in ([], ["-focus=execute", "-tag", "kind=export", "-hide=mix"]):
+            result = rows(*flags, R1, R2)
+            for side, path in (("base", R1), ("new", R2)):
+                self.assertEqual({name: (row[side]["flat"], row[side]["cum"])
+                                  for name, row in result.items() if row[side]["cum"]},
+                                 top(*flags, path))
+
+    def test_the_same_code_twice(self):
+        flagged = {name for name, row in rows(R1, AGAIN).items()
+                   if name.startswith("main.") and (row["significant"] or row["significant_flat"])}
+        self.assertEqual(flagged, {"main.compactLoop", "main.mergeSegments"})
+
+    def test_for_whom(self):
+        keys = report("diff", "-tags", "-function=main.escapeCells", R1, R2)["keys"]
+        self.assertEqual([key["values"] for key in keys], [
+            [{"value": value, "weight": 4080 * MS, "base": 0, "new": 4080 * MS, "significant": True}]
+            for value in ("export", "umbrella")])
+
+    def test_the_other_reports(self):
+        cell = report("diff", "-crosstab=tenant,kind", "-focus=escape", R1, R2)["cells"][0]
+        self.assertEqual((cell["row"], cell["base"], cell["weight"]), ("umbrella", 0, 4080 * MS))
+        caller, = report("diff", "-peek=main.checksum", R1, R2)["rows"][0]["callers"]
+        self.assertEqual((caller["base"], caller["new"]), (5250 * MS, 2460 * MS))
+        self.assertIn("main.escapeCells 0 1220000000\n", output("diff", "-folded", R1, R2))
+        self.assertRegex(output("diff", R1, R2), r"5.25s +2.46s +-2.79s +-53%  main.checksum")
+
+    def test_units_are_converted(self):
+        result = rows(CASES / "diff-base-ms.pb.gz", CASES / "diff-new-ns.pb.gz")
+        self.assertEqual([result[f"app.{name}"]["flat"] // MS for name in ("parse", "gone", "fresh")],
+                         [150, -100, 20])
+
+    def test_types_that_do_not_fit(self):
+        done = self.assert_fails("alloc_space/bytes", "diff", CASES / "diff-base-ms.pb.gz",
+                                 CASES / "named-default.pb.gz")
+        self.assertIn("milliseconds", done.stderr)
+
+    def test_nothing_is_claimed_without_counts(self):
+        result = rows(TENANTD / "r1/heap.pb.gz", TENANTD / "r2/heap.pb.gz")
+        self.assertEqual({row["significant"] for row in result.values()}, {None})
+
+    def test_a_function_that_moved(self):
+        base = Writer(start_lines={"f": 10}).add("f:12", 5).add("f:13", 1)
+        new = Writer(start_lines={"f": 40}).add("f:42", 7)
+        lines = report("diff", "-list=f", self.file(base.bytes()), self.file(new.bytes()),
+                       cwd=self.folder())["functions"][0]["lines"]
+        self.assertEqual([(n["line"], n["base"]["cum"], n["new"]["cum"]) for n in lines],
+                         [(42, 5, 7), (43, 1, 0)])
+
+    def test_another_period_is_no_change(self):
+        base = Writer("samples/count", "cpu/nanoseconds").add("f", 1000, 10_000 * MS)
+        new = Writer("samples/count", "cpu/nanoseconds").add("f", 10_000, 10_000 * MS)
+        self.assertIs(rows(self.file(base.bytes()), self.file(new.bytes()))["f"]["significant"], False)
+
+    def test_mistakes(self):
+        self.assert_fails("two profiles", "diff", R1)
+        self.assert_fails("cannot be combined", "-base", R1, "-diff_base", R1, R2)
+        self.assert_fails("no base", "-fail_above=5", R1)
+        self.assert_fails("no work counts", "diff", "-scale=work", R1, R2)
+
+
+class Scaling(Case):
+    def assert_scale(self, by, factor, *args):
+        result = diff(*args)
+        self.assertEqual(result["scale"]["by"], by)
+        self.assertAlmostEqual(result["scale"]["factor"], factor, 2)
+        return result
+
+    def test_defaults(self):
+        self.assert_scale("none", 1, R1, R2)
+        self.assert_scale("duration", 15 / 25, R1, SHORT)
+        heaps = [self.file(Writer("inuse_space/bytes", seconds=n).add("f", 1).bytes()) for n in (1, 9)]
+        self.assert_scale("none", 1, *heaps)
+
+    def test_total_holds_still_under_shared_filters(self):
+        result = self.assert_scale("total", 49.66 / 49.58, "-scale=total", "-focus=checksum", R1, R2)
+        self.assertEqual(result["base"]["total"], result["total"])
+
+    def test_work(self):
+        base, new = self.file("tenant,jobs\nacme,10\nglobex,10"), self.file("tenant,n\nacme,5\nglobex,35")
+        args = ["-scale=work", "-base_work", base, "-work", new, R1, R2]
+        self.assert_scale("work", 2, *args)
+        self.assert_scale("work", 0.5, "-tag", "tenant=acme", *args)
+
+    def test_two_selections(self):
+        args = ["-base_tag", "tenant=acme", "-tag", "tenant=initech", R1]
+        result = self.assert_scale("total", 5.16 / 18.3, *args, R1)
+        self.assertEqual((result["selected"], result["base"]["selected"]), (5160 * MS, 5160 * MS))
+        self.assertEqual(result["rows"][0]["name"], "main.decode")
+        self.assertEqual(report("-top", *args)["rows"], result["rows"])
+
+
+class Gate(Case):
+    def test_a_regression_fails(self):
+        done = run("diff", "-fail_above=5", R1, R2)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("main.escapeCells", done.stdout)
+        self.assertNotIn("main.checksum", done.stdout)
+
+    def test_what_passes(self):
+        for args in (["-fail_above=5", R1, AGAIN], ["-fail_above=10", R1, R2],
+                     ["-fail_above=5", "-skip_tag", "tenant=umbrella", R1, R2]):
+            self.assertEqual(output("diff", *args), "")
+
+    def test_noise_passes_but_growth_without_counts_fails(self):
+        for kind, status in (("samples/count", 0), ("alloc_space/bytes", 1)):
+            paths = [self.file(Writer(kind).add("f", n).bytes()) for n in (10, 14)]
+            self.assertEqual(run("diff", "-fail_above=5", *paths).returncode, status)
+
+
+class LikePprof(Case):
+    def test_totals(self):
+        self.assertRegex(output("-top", "-base", R1, R2), r"-2.74s  9.26%.*main.checksum")
+        self.assertRegex(output("-top", "-diff_base", R1, R2), r"-2.74s  5.53%.*main.checksum")
+        self.assertEqual(report("-top", "-diff_base", R1, R2)["total"], 49_580 * MS)
