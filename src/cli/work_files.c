@@ -54,7 +54,7 @@ bool work_files_load(const struct options *o, const struct profile *p, struct wo
               (!counter || read_whole(o->work_before.ptr, &before, err));
     if (ok) {
         ok = counter ? work_read_counter(buf_str(&before), buf_str(&bytes), o->work_metric, p, work,
-                                         err)
+                                         notes, err)
                      : work_read_table(buf_str(&bytes), p, work, notes, err);
         if (ok)
             work_notes(work, p, notes);

@@ -22,7 +22,7 @@ static void find_entries(struct entries *out)
     uint32_t *by_name = mem_alloc(intern_count(&p->strings), sizeof *by_name); /* plus 1 */
     out->by_stack = mem_alloc(lists_count(&p->stacks), sizeof *out->by_stack);
     for (uint32_t i = 0; i < lists_count(&p->stacks); i++) {
-        uint32_t name = stack_entry_name(p, lists_get(&p->stacks, i));
+        uint32_t name = out->limits[i] ? ID_NONE : stack_entry_name(p, lists_get(&p->stacks, i));
         if (name != ID_NONE && !by_name[name]) {
             vec_push(&out->all, (struct entry){.name = profile_string(p, name)});
             by_name[name] = (uint32_t)out->all.len;
@@ -70,6 +70,7 @@ void entries_init(struct entries *out, struct engine *e)
                                : NULL;
     if (!ticks && str_is(column_unit(p, e->measures.column), "count"))
         ticks = out->sizes;
+    out->limits = truncation_limits(p);
     find_entries(out);
     out->label_set_sizes = mem_alloc(lists_count(&p->label_sets), sizeof *out->label_set_sizes);
     for (size_t i = 0; i < profile_own_sample_count(p); i++) {
@@ -102,6 +103,7 @@ void entries_release(struct entries *entries)
 {
     vec_release(&entries->all);
     free(entries->by_stack);
+    free(entries->limits);
     free(entries->label_set_sizes);
 }
 
@@ -137,7 +139,7 @@ int64_t entries_size_with(const struct entries *entries, struct ids labels)
 int64_t entries_truncated(const struct entries *entries, size_t *limit)
 {
     const struct profile *p = entries->profile;
-    uint16_t *limits = truncation_limits(p);
+    const uint16_t *limits = entries->limits;
     int64_t by_power[16] = {0};
     int64_t size = 0;
     for (size_t i = 0; i < profile_own_sample_count(p); i++) {
@@ -151,6 +153,6 @@ int64_t entries_truncated(const struct entries *entries, size_t *limit)
     for (size_t i = 0; i < COUNT_OF(by_power); i++)
         most = by_power[i] > by_power[most] ? i : most;
     *limit = (size_t)1 << most;
-    free(limits);
+
     return size;
 }

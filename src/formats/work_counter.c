@@ -154,11 +154,16 @@ static bool read_scrape(struct scraper *s, struct str bytes, struct str metric,
 }
 
 bool work_read_counter(struct str before, struct str after, struct str metric,
-                       const struct profile *p, struct work *w, struct error *err)
+                       const struct profile *p, struct work *w, struct buf *notes,
+                       struct error *err)
 {
     struct scraper s = {0};
-    bool ok =
-        read_scrape(&s, before, metric, p, NULL, err) && read_scrape(&s, after, metric, p, w, err);
+    bool ok = read_scrape(&s, before, metric, p, NULL, err);
+    if (ok && s.before.len == 0)
+        note_add(notes,
+                 "work: the first scrape has no %.*s, so all of its count is taken to be new",
+                 STR_ARG(metric));
+    ok = ok && read_scrape(&s, after, metric, p, w, err);
     if (ok && w->counts.len == 0) {
         error_set(err,
                   s.found ? "no label of %.*s is a label key of the profile"

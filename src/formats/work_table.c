@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "proftop/formats/work_counts.h"
+#include "proftop/profile/labels.h"
 
 #include "csv.h"
 #include "encoding.h"
@@ -54,6 +55,22 @@ static size_t read_header(struct table *t)
     return t->key == ID_NONE ? 0 : named;
 }
 
+/* True if the next row with any text looks like a header too, so that this one is a title. */
+static bool header_follows(const struct table *t)
+{
+    struct table ahead = {.p = t->p, .csv = t->csv};
+    bool blank = true;
+    while (blank && csv_next_row(&ahead.csv, &ahead.arena, &ahead.cells))
+        for (size_t i = 0; i < ahead.cells.len; i++)
+            blank = blank && ahead.cells.at[i].len == 0;
+    double number;
+    bool follows =
+        !blank && read_header(&ahead) > 1 && !spelled_number_read(ahead.unit, '.', &number);
+    vec_release(&ahead.cells);
+    arena_release(&ahead.arena);
+    return follows;
+}
+
 /* Whatever stands above the header is a title. */
 static bool find_header(struct table *t, struct str text)
 {
@@ -64,6 +81,8 @@ static bool find_header(struct table *t, struct str text)
         t->csv = (struct csv_reader){.rest = text, .delimiter = *delimiter};
         while (t->csv.line < TITLE_ROWS && csv_next_row(&t->csv, &t->arena, &t->cells)) {
             size_t columns = read_header(t);
+            if (columns > 1 && header_follows(t))
+                continue;
             if (columns == 2)
                 return true;
             if (columns > 2) {
@@ -89,6 +108,15 @@ static bool find_header(struct table *t, struct str text)
         "start a CSV file with a line such as KEY,jobs; for Prometheus text, add -work_metric");
 }
 
+static bool is_label(struct table *t, struct str value)
+{
+    for (size_t i = 0; value.len && i < t->p->labels.len; i++)
+        if (t->p->labels.at[i].key == t->key &&
+            str_equal(label_literal(t->p, &t->p->labels.at[i], &t->arena), value))
+            return true;
+    return false;
+}
+
 static struct str cell_at(const struct table *t, size_t column)
 {
     return column < t->cells.len ? t->cells.at[column] : STR("");
@@ -103,7 +131,7 @@ static bool read_rows(struct table *t)
             error_set(t->err, "a quote on line %zu is never closed", row.line);
             return error_hint(t->err, "close it; a quote inside a cell is written twice");
         }
-        if (str_starts(t->cells.at[0], "#") ||
+        if ((str_starts(t->cells.at[0], "#") && !is_label(t, row.value)) ||
             (str_equal(row.count, t->unit) && key_named(t->p, row.value) == t->key))
             continue;
         for (size_t i = 0; i < t->cells.len; i++) {
@@ -164,30 +192,29 @@ static bool choose_numbers(struct table *t)
     return true;
 }
 
-static bool is_label(const struct table *t, struct str value)
-{
-    uint32_t text = intern_find(&t->p->strings, value);
-    for (size_t i = 0; value.len && i < t->p->labels.len; i++)
-        if (t->p->labels.at[i].key == t->key && t->p->labels.at[i].text == text)
-            return true;
-    return false;
-}
-
 /* A row that calls itself a total; or a first or last one that is the sum of the others. */
-static bool is_total(const struct table *t, size_t index)
+static bool is_total(struct table *t, size_t index)
 {
     const struct table_row *row = &t->rows.at[index];
     struct str name = row->value;
     name.len -= str_ends(name, ":");
-    bool total = str_equal_fold(name, STR("total")) || str_equal_fold(name, STR("grand total")) ||
+    bool named = str_equal_fold(name, STR("total")) || str_equal_fold(name, STR("grand total")) ||
                  str_equal_fold(name, STR("sum"));
-    if (!total && t->rows.len > 2 && (index == 0 || index + 1 == t->rows.len)) {
-        double sum = 0;
-        for (size_t i = 0; i < t->rows.len; i++)
-            sum += t->rows.at[i].number;
-        total = fabs(sum - 2 * row->number) <= sum * 1e-9;
-    }
-    return total && !is_label(t, row->value);
+    bool at_end = index == 0 || index + 1 == t->rows.len;
+    double sum = 0;
+    for (size_t i = 0; at_end && i < t->rows.len; i++)
+        sum += t->rows.at[i].number;
+    bool adds_up = at_end && fabs(sum - 2 * row->number) <= sum * 1e-9;
+    if (!(named || (adds_up && t->rows.len > 2)) || is_label(t, row->value))
+        return false;
+    if (!named)
+        note_add(t->notes,
+                 "work: line %zu is the sum of the others, and was taken for a total: %.*s",
+                 row->line, STR_ARG(name));
+    else if (at_end && !adds_up)
+        note_add(t->notes, "work: the total on line %zu is not the sum of the other rows",
+                 row->line);
+    return true;
 }
 
 static bool store(struct table *t, struct work *w)

@@ -1,5 +1,6 @@
 #include "proftop/profile/labels.h"
 
+#include "proftop/profile/columns.h"
 #include "proftop/profile/units.h"
 
 struct str label_literal(const struct profile *p, const struct label *label, struct arena *arena)
@@ -22,39 +23,45 @@ struct ids label_set_values(const struct profile *p, uint32_t label_set, uint32_
     return (struct ids){set.at + start, end - start};
 }
 
+bool label_is_measure(const struct profile *p, const struct label *label)
+{
+    return !label->text && unit_find(profile_label_unit(p, label))->family != UNIT_PLAIN;
+}
+
 uint8_t *label_keys_sparse(const struct profile *p)
 {
     enum {
         FEW_VALUES = 50,
-        RECORDS_PER_VALUE = 5,
+        SAMPLES_PER_VALUE = 5,
         TOO_MANY_VALUES = 20000
     };
-    size_t *set_records = mem_alloc(lists_count(&p->label_sets), sizeof *set_records);
-    size_t *key_records = mem_alloc(p->keys.len, sizeof *key_records);
+    size_t *set_samples = mem_alloc(lists_count(&p->label_sets), sizeof *set_samples);
+    size_t *key_samples = mem_alloc(p->keys.len, sizeof *key_samples);
+    uint32_t ticks = column_find(p, STR("samples"));
     for (size_t i = 0; i < profile_sample_count(p); i++)
-        set_records[p->sample_label_sets.at[i]]++;
+        set_samples[p->sample_label_sets.at[i]] +=
+            ticks == ID_NONE ? 1 : (size_t)magnitude(p->columns.at[ticks].values.at[i]);
     for (uint32_t set = 0; set < lists_count(&p->label_sets); set++) {
         struct ids labels = lists_get(&p->label_sets, set);
         for (size_t i = 0; i < labels.len; i++)
-            key_records[p->labels.at[labels.at[i]].key] += set_records[set];
+            key_samples[p->labels.at[labels.at[i]].key] += set_samples[set];
     }
     uint8_t *sparse = mem_alloc(p->keys.len, 1);
     for (uint32_t key = 0; key < p->keys.len; key++) {
         size_t values = p->keys.at[key].value_count;
-        bool measured =
-            unit_find(profile_label_unit(p, &(struct label){.key = key}))->family != UNIT_PLAIN;
+        bool measured = label_is_measure(p, &(struct label){.key = key});
         sparse[key] = values >= TOO_MANY_VALUES || (!measured && values >= FEW_VALUES &&
-                                                    key_records[key] < values * RECORDS_PER_VALUE);
+                                                    key_samples[key] < values * SAMPLES_PER_VALUE);
     }
-    free(set_records);
-    free(key_records);
+    free(set_samples);
+    free(key_samples);
     return sparse;
 }
 
-bool profile_has_text_labels(const struct profile *p)
+bool profile_has_identity_labels(const struct profile *p)
 {
     for (size_t i = 0; i < p->labels.len; i++)
-        if (p->labels.at[i].text)
+        if (!label_is_measure(p, &p->labels.at[i]))
             return true;
     return false;
 }

@@ -2,6 +2,7 @@
  * during one tenant's job is then charged to that tenant. */
 #include <math.h>
 
+#include "proftop/profile/labels.h"
 #include "proftop/report/describe.h"
 
 #include "checker.h"
@@ -16,8 +17,9 @@ enum {
 /* Samples of one job come in runs, so chance alone cannot judge a set that nearly all work has. */
 #define MAX_SHARE_ELSEWHERE 0.8
 
-/* The label that says whom the entry is charged to; or ID_NONE if its labels look like its own,
- * because one of them is on nothing else. `shared` gets those of its labels that are not ids. */
+/* The label that says whom the entry is charged to, or ID_NONE. `shared` gets those of its labels
+ * that other work has too. One that nothing else has may be the id of a request long gone; but if
+ * other work hardly uses its key, the entry was labelled on purpose. */
 static uint32_t charged_label(const struct checker *c, const struct entry *entry, id_vec *shared)
 {
     const struct profile *p = c->profile;
@@ -25,10 +27,11 @@ static uint32_t charged_label(const struct checker *c, const struct entry *entry
     uint32_t charged = ID_NONE;
     for (size_t i = 0; i < set.len; i++) {
         const struct label *label = &p->labels.at[set.at[i]];
-        if (c->sparse[label->key] || !label->text)
-            continue;
-        if (c->sizes->labels[set.at[i]] <= entry->size)
+        if (c->total - c->sizes->untagged[label->key] - entry->size < c->total / 20)
             return ID_NONE;
+        if (c->sparse[label->key] || label_is_measure(p, label) ||
+            c->sizes->labels[set.at[i]] <= entry->size)
+            continue;
         vec_push(shared, set.at[i]);
         if (charged == ID_NONE ||
             p->keys.at[label->key].value_count > p->keys.at[p->labels.at[charged].key].value_count)
@@ -45,27 +48,30 @@ static void report(struct checker *c, const struct entry *entry, uint32_t charge
     checker_select_label(c, &f.query, charged);
     f.key = f.query.filters[0].key;
     f.value = f.query.filters[0].value;
-    struct buf labels = {0};
-    for (size_t i = 0; i < shared.len; i++) {
-        const struct label *l = &c->profile->labels.at[shared.at[i]];
-        buf_printf(&labels, "%s%.*s=%.*s", i ? ", " : "",
-                   STR_ARG(profile_key_name(c->profile, l->key)),
-                   STR_ARG(profile_string(c->profile, l->text)));
-    }
     query_add_filter(&f.query, c->arena,
                      &(struct filter){.kind = FILTER_FUNCTION, .value = entry->name});
-    int64_t with = c->sizes->labels[charged];
-    f.message =
-        arena_printf(c->arena,
-                     "%.*s (%s) is charged to %s, perhaps only because it started in one of its "
-                     "jobs. Without it, %s has %s, not %s. "
-                     "%s of it carries %s, against %.1f%% of the other tagged work.",
-                     STR_ARG(entry->name), checker_weight(c, f.weight), f.value.ptr, f.value.ptr,
-                     checker_weight(c, with - f.weight), checker_weight(c, with),
-                     describe_share(f.weight, entry->size).text, buf_cstr(&labels), share * 100);
+    struct buf labels = {0};
+    struct buf without = {0};
+    for (size_t i = 0; i < shared.len; i++) {
+        const struct label *l = &c->profile->labels.at[shared.at[i]];
+        struct str value = label_literal(c->profile, l, c->arena);
+        int64_t with = c->sizes->labels[shared.at[i]];
+        buf_printf(&labels, "%s%.*s=%.*s", i ? ", " : "",
+                   STR_ARG(profile_key_name(c->profile, l->key)), STR_ARG(value));
+        buf_printf(&without, "%s%.*s has %s, not %s", i ? "; " : "", STR_ARG(value),
+                   checker_weight(c, with - f.weight), checker_weight(c, with));
+    }
+    f.message = arena_printf(
+        c->arena,
+        "%.*s (%s) is charged to %s, perhaps only because it started in one of its jobs: %s of it "
+        "carries %s, against %.1f%% of the other tagged work. Without it, %s.",
+        STR_ARG(entry->name), checker_weight(c, f.weight), f.value.ptr,
+        describe_share(f.weight, entry->size).text, buf_cstr(&labels), share * 100,
+        buf_cstr(&without));
     f.next_step = STR(
         "If it works for everyone, begin it with pprof.SetGoroutineLabels(context.Background()).");
     buf_release(&labels);
+    buf_release(&without);
     vec_push(&c->out->findings, f);
 }
 

@@ -1,5 +1,6 @@
 /* What the samples without a key are, by the function that they start in. */
 #include "proftop/profile/labels.h"
+#include "proftop/profile/names.h"
 #include "proftop/report/describe.h"
 
 #include "checker.h"
@@ -20,7 +21,9 @@ static void add_evidence(const struct checker *c, struct finding *f, uint32_t ke
 {
     int64_t *sizes = mem_alloc(c->entries.all.len, sizeof *sizes);
     entries_untagged(&c->entries, key, sizes);
-    f->evidence = arena_alloc(c->arena, MOST_ENTRIES, sizeof *f->evidence);
+    f->evidence = arena_alloc(c->arena, MOST_ENTRIES + 1, sizeof *f->evidence);
+    int64_t rest = f->weight;
+    int64_t in_runtime = 0;
     while (f->evidence_count < MIN(MOST_ENTRIES, c->entries.all.len)) {
         size_t largest = 0;
         for (size_t i = 0; i < c->entries.all.len; i++)
@@ -35,7 +38,22 @@ static void add_evidence(const struct checker *c, struct finding *f, uint32_t ke
         query_add_filter(&e->query, c->arena,
                          &(struct filter){.kind = FILTER_FUNCTION, .value = e->function});
         sizes[largest] = 0;
+        rest -= e->weight;
+        in_runtime +=
+            name_is_runtime(e->function) && !str_is(e->function, "runtime.main") ? e->weight : 0;
     }
+    if (f->evidence_count && rest > f->weight / 100)
+        f->evidence[f->evidence_count++] = (struct evidence){
+            .message = arena_printf(c->arena, "%8s  all others", checker_weight(c, rest)),
+            .weight = rest,
+            .query = f->query};
+    if (!profile_is_from_go(c->profile))
+        f->next_step = STR("Set the label where this work runs, if it is for someone.");
+    else if (in_runtime > f->weight / 5 * 4)
+        f->next_step = STR("Nearly all of it is the runtime's own work, which cannot be labelled.");
+    else
+        f->next_step = STR("Label these goroutines with pprof.Do where they take up work. The "
+                           "runtime's own cannot be labelled.");
     free(sizes);
 }
 
@@ -55,7 +73,7 @@ void check_untagged(struct checker *c)
     uint8_t *pending = arena_alloc(c->arena, p->keys.len, 1);
     for (size_t i = 0; i < p->labels.len; i++)
         pending[p->labels.at[i].key] |=
-            p->labels.at[i].text && is_worth_reporting(c, p->labels.at[i].key);
+            !label_is_measure(p, &p->labels.at[i]) && is_worth_reporting(c, p->labels.at[i].key);
     for (int round = 0; round < MOST_KEYS; round++) {
         /* Keys that are set together have the same rest, and share a message. */
         uint32_t first = ID_NONE;
@@ -86,10 +104,6 @@ void check_untagged(struct checker *c)
                 c->arena, "%s (%s) has no %s, so the figure of every %.*s is a lower bound",
                 checker_weight(c, f->weight), describe_share(f->weight, c->total).text,
                 buf_cstr(&names), STR_ARG(f->key));
-            f->next_step = profile_is_from_go(p)
-                               ? STR("Label these goroutines with pprof.Do where they take up "
-                                     "work. The runtime's own cannot be labelled.")
-                               : STR("Set the label where this work runs, if it is for someone.");
         }
         buf_release(&names);
     }

@@ -149,7 +149,7 @@ void checks_run(struct checks *checks, struct engine *e)
             check_sample_counts(&c, all);
         check_stacks(&c, all);
     }
-    if (profile_sample_count(c.profile) && !profile_has_text_labels(c.profile)) {
+    if (profile_sample_count(c.profile) && !profile_has_identity_labels(c.profile)) {
         const char *advice = explain_no_labels(c.profile);
         vec_push(&checks->findings,
                  (struct finding){"no_labels", .weight = c.total,

@@ -25,9 +25,9 @@ static json_t *finding_as_json(const struct finding *f)
     struct buf message = {0};
     buf_add(&message, f->message);
     for (size_t i = 0; i < f->evidence_count; i++) {
-        json_array_append_new(entries,
-                              json_pack("{so sI}", "function", json_text(f->evidence[i].function),
-                                        "weight", (json_int_t)f->evidence[i].weight));
+        json_array_append_new(entries, json_pack("{so sI}", "function",
+                                                 text_or_null(f->evidence[i].function), "weight",
+                                                 (json_int_t)f->evidence[i].weight));
         buf_printf(&message, "%s%.*s", i ? "; " : ": ", STR_ARG(str_trim(f->evidence[i].message)));
     }
     json_t *finding =

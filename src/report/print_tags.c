@@ -37,7 +37,12 @@ static void collect_keys(struct printer *p, struct tag_scope scope, key_blocks *
             .overlaps = tag_key_overlaps(&table, key, lists_get(&labels, key)),
         };
         tag_rows_values(&table, lists_get(&labels, key), p->unit, &block.values);
-        work_rows_fill(p->workspace->work, p->profile, block.values.at, block.values.len);
+        work_rows_fill(p->workspace->work, p->engine, block.values.at, block.values.len);
+        if (work_covers(p->workspace->work, key) && work_is_partial(p->engine, key))
+            note_add(
+                p->notes,
+                "work: the counts for %.*s are not filtered, so the costs per unit are too low",
+                STR_ARG(block.name));
         /* Text follows pprof, which leaves out a key that no selected sample has. */
         if (block.values.len || (p->options->format != FORMAT_TEXT && block.untagged.weight))
             vec_push(blocks, block);
@@ -78,7 +83,8 @@ static void work_as_json(const struct tag_row *row, json_t *value)
                                        : json_real(row->work));
     json_object_set_new(value, "per_work",
                         row->work > 0 ? json_real((double)row->weight / row->work) : json_null());
-    json_object_set_new(value, "outlier", json_boolean(row->outlier));
+    json_object_set_new(value, "outlier",
+                        row->has_peers ? json_boolean(row->outlier) : json_null());
 }
 
 static void key_as_text(struct printer *p, const struct key_block *block)
@@ -189,7 +195,9 @@ static void row_as_csv(const struct printer *p, const struct tag_row *row)
     }
     if (p->workspace->work && row->work > 0)
         buf_printf(p->out, "%.15g,%.15g,%s,", row->work, (double)row->weight / row->work,
-                   row->outlier ? "true" : "false");
+                   !row->has_peers ? ""
+                   : row->outlier  ? "true"
+                                   : "false");
     else if (p->workspace->work)
         buf_puts(p->out, row->has_work ? "0,,," : ",,,");
     csv_end_row(p);

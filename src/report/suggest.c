@@ -107,7 +107,7 @@ static void suggest_for_labels(const struct profile *p, struct str key, struct s
                                bool literal, struct buf *notes)
 {
     uint32_t key_id = profile_find_key(p, key);
-    if (key_id == ID_NONE && !profile_has_text_labels(p))
+    if (key_id == ID_NONE && !profile_has_identity_labels(p))
         note_add(notes, "this profile has no labels%s: %s", p->keys.len ? " but numeric ones" : "",
                  explain_no_labels(p));
     if (key.len && key_id == ID_NONE) {

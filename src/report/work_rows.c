@@ -30,6 +30,7 @@ static void mark_outliers(struct tag_row *rows, size_t count, bool whole)
     for (struct tag_row *row = rows; median > 0 && row < rows + count; row++) {
         int64_t weight = whole ? row->whole : row->weight;
         int64_t samples = whole ? row->whole_samples : row->samples;
+        row->has_peers |= !whole;
         int64_t least = samples > 0 ? noise_interval(weight, samples).low : weight;
         *(whole ? &row->whole_outlier : &row->outlier) =
             is_judged(row, whole) && (double)least / row->work >= OUTLIER_RATIO * median;
@@ -37,16 +38,34 @@ static void mark_outliers(struct tag_row *rows, size_t count, bool whole)
     vec_release(&costs);
 }
 
-void work_rows_fill(const struct work *w, const struct profile *p, struct tag_row *rows,
+bool work_is_partial(const struct engine *e, uint32_t key)
+{
+    const struct query *q = engine_query(e);
+    struct str name = profile_key_name(engine_profile(e), key);
+    bool partial = false;
+    for (enum pattern i = PATTERN_TAGFOCUS; i <= PATTERN_TAGIGNORE; i++)
+        partial = partial ||
+                  (q->patterns[i].len &&
+                   !str_equal(str_head(q->patterns[i], str_find(q->patterns[i], STR("="))), name));
+    for (size_t i = 0; i < q->filter_count; i++)
+        partial =
+            partial || (filter_is_on_labels(&q->filters[i]) && !str_equal(q->filters[i].key, name));
+    return partial;
+}
+
+void work_rows_fill(const struct work *w, const struct engine *e, struct tag_row *rows,
                     size_t count)
 {
-    for (struct tag_row *row = rows; w && row < rows + count; row++) {
-        const struct work_count *found =
-            row->label == ID_NONE ? NULL
-                                  : work_find(w, p->labels.at[row->label].key, row->filter.value);
+    if (!w || count == 0)
+        return;
+    uint32_t key = engine_profile(e)->labels.at[rows[0].label].key;
+    for (struct tag_row *row = rows; row < rows + count; row++) {
+        const struct work_count *found = work_find(w, key, row->filter.value);
         row->has_work = found != NULL;
         row->work = found ? found->count : 0;
     }
+    if (work_is_partial(e, key))
+        return;
     mark_outliers(rows, count, false);
     mark_outliers(rows, count, true);
 }

@@ -174,6 +174,7 @@ void act_per_work(struct ui *ui, int argument)
         return;
     }
     tags_state(ui)->per_work ^= true;
+    ui->describing = ui->active == PANE_TAGS;
     ui->tags->version = 0;
     if (ui->active == PANE_CALLERS)
         ui_activate(ui, PANE_TAGS);
@@ -183,6 +184,8 @@ void act_per_work(struct ui *ui, int argument)
 void tags_add_keys(struct ui *ui, struct buf *keys)
 {
     const struct tags_state *t = tags_state(ui);
+    for (size_t i = 0; t->placed && t->key_order.at[i] != t->cursor_key; i++)
+        buf_puts(keys, engine_shows_key(ui->engine, t->key_order.at[i]) ? "L" : "");
     buf_printf(keys, "%s%s%s", t->flat ? "f" : "", t->whole_selection ? "F" : "",
                t->per_work ? "w" : "");
 }

@@ -27,7 +27,7 @@ void act_next_pane(struct ui *ui, int argument)
     int at = 0;
     for (int i = 0; i < count; i++)
         at = order[i] == ui->active ? i : at;
-    if (ui->active == PANE_CALLERS && profile_has_text_labels(engine_profile(ui->engine)))
+    if (ui->active == PANE_CALLERS && profile_has_identity_labels(engine_profile(ui->engine)))
         ui->side_pane = PANE_TAGS;
     ui_activate(ui, order[(at + argument + count) % count]);
 }

@@ -156,6 +156,9 @@ static void scroll(struct ui *ui)
     if (box && f->view_count == 1)
         depth = (int)box->depth;
     f->top = CLAMP(f->top, depth + below - height + 1, depth - (height > 2));
+    /* The row of label values is what tagroot is for. */
+    if (ui->view.query.tagroot.len && !f->shape.inverted && ui_active(ui) != PANE_FLAME)
+        f->top = height <= 3;
     f->top = CLAMP(f->top, 0, row_count(f) - height);
 }
 

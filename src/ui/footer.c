@@ -16,6 +16,23 @@ static int by_rank(const void *left, const void *right)
     return a->rank != b->rank ? COMPARE(a->rank, b->rank) : str_compare(a->text, b->text);
 }
 
+/* False for a key that would do nothing just now. */
+static bool is_of_use(struct ui *ui, const struct action *a)
+{
+    size_t keys = engine_profile(ui->engine)->keys.len;
+    if (a->run == act_undo)
+        return ui->undo.len > 0;
+    if (a->run == act_step_tag || a->run == act_grid)
+        return ui->side_pane == PANE_TAGS && keys > (a->run == act_grid);
+    if (a->run == act_grid_keys)
+        return a->argument || keys > 2;
+    if (a->run == act_scale || a->run == act_hide_noise || a->run == act_differential)
+        return ui->comparison.base != NULL;
+    if (a->run == act_per_work)
+        return ui->workspace->work != NULL;
+    return a->run != act_pane || ui_pane_rect(ui, (enum pane_id)a->argument).width == 0;
+}
+
 static void collect_hints(struct ui *ui, hint_vec *hints)
 {
     const struct pane *pane = ui_pane(ui);
@@ -23,14 +40,7 @@ static void collect_hints(struct ui *ui, hint_vec *hints)
         const char *text = a->run == act_keep   ? pane->keep_hint
                            : a->run == act_drop ? pane->drop_hint
                                                 : a->hint;
-        bool useless =
-            (a->run == act_undo && ui->undo.len == 0) ||
-            ((a->run == act_step_tag || a->run == act_grid) && ui->side_pane != PANE_TAGS) ||
-            ((a->run == act_scale || a->run == act_hide_noise || a->run == act_differential) &&
-             !ui->comparison.base) ||
-            (a->run == act_per_work && !ui->workspace->work) ||
-            (a->run == act_pane && ui_pane_rect(ui, (enum pane_id)a->argument).width > 0);
-        if (!(a->hinted_in & 1U << ui_active(ui)) || !text || useless)
+        if (!(a->hinted_in & 1U << ui_active(ui)) || !text || !is_of_use(ui, a))
             continue;
         struct buf key = {0};
         action_describe_keys(a, 1, &key);

@@ -39,7 +39,9 @@ static void proftop_words(struct ui *ui, const struct settings *settings, str_ve
     buf_puts(&keys, ui->percent_of_total ? "%" : "");
     buf_puts(&keys, ui->comparison.base && ui->hide_noise ? "~" : "");
     buf_puts(&keys, ui->comparison.base && ui->differential ? "D" : "");
+    top_add_keys(ui, &keys);
     tags_add_keys(ui, &keys);
+    buf_puts(&keys, ui->overlay == PANE_GRID ? "p" : ui->overlay == PANE_CHECKS ? "!" : "");
     command_line_add(words, arena, "keys", arena_take(arena, &keys));
     if (paired)
         vec_push(words, command_line_path(w->base_source, arena));
@@ -60,12 +62,19 @@ void act_yank(struct ui *ui, int argument)
         buf_printf(&ui->requests.clipboard, "%s%.*s", i ? " " : "", STR_ARG(words.at[i]));
 
     words.len = 0;
-    vec_push(&words,
-             ui->active == PANE_TAGS ? STR("go tool pprof -tags") : STR("go tool pprof -top"));
+    bool tags = ui->active == PANE_TAGS && !ui->overlay;
+    if (tags) {
+        tags_pane.sync(ui);
+        tags_pane.describe_report(ui, &settings.report);
+    }
+    if (settings.report.at.len)
+        query_add_filter(&settings.query, &ui->scratch,
+                         &(struct filter){.kind = FILTER_FUNCTION, .value = settings.report.at});
+    vec_push(&words, tags ? STR("go tool pprof -tags") : STR("go tool pprof -top"));
     bool piped = false;
     for (size_t i = 0; i < ui->workspace->source_count; i++)
         piped = piped || strcmp(ui->workspace->sources[i], "-") == 0;
-    if (!piped &&
+    if (!piped && !(settings.report.at.len && settings.report.at_flat) &&
         command_line_pprof_flags(engine_profile(ui->engine), &settings, &ui->scratch, &words)) {
         if (settings.query.compare == COMPARE_PROFILES)
             command_line_add(&words, &ui->scratch, "diff_base", str_of(ui->workspace->base_source));

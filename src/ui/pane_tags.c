@@ -182,7 +182,7 @@ static void choose_columns(struct ui *ui, struct table *table)
         change_columns_add(table, COLUMN_CHANGE, scope, 0);
         return;
     }
-    if (t->per_work) {
+    if (work && t->per_work) {
         table_add(table, COLUMN_WHOLE, STR("all"), 6, 3);
         table_add(table, COLUMN_WORK, show_head(ui, work->unit, 10), 0, 4);
         table_add(table, COLUMN_WHOLE_COST, show_text(ui, "all/%.*s ", STR_ARG(unit)), 7, 0);
@@ -246,6 +246,10 @@ static void draw(struct ui *ui, struct area a)
             : -1;
     for (int i = t->list.top; i < end; i++) {
         const struct tags_line *line = &t->lines.at[i];
+        /* The titles stay in view over the first row. */
+        while (i == t->list.top && i != t->list.cursor && line->kind != LINE_KEY && i + 1 < end &&
+               t->lines.at[i + 1].kind != LINE_KEY)
+            line--;
         struct area row = area_row(a, 0, list_y(&t->list, i), a.rect.width);
         if (line->kind == LINE_KEY && t->extents[line->key] != EXTENT_COLLAPSED &&
             (line->has_work || !t->per_work || ui->comparison.base))
@@ -266,22 +270,20 @@ static void draw(struct ui *ui, struct area a)
 static struct str title(struct ui *ui, int width)
 {
     const struct tags_state *t = ui->tags;
-    if (t->lines.len == 0)
+    const struct tags_line *line = tags_cursor_line(ui);
+    if (!line)
         return STR("");
-    struct str key = STR("");
-    /* The current key, once its own line has scrolled away. */
-    if (t->lines.at[t->list.top].kind != LINE_KEY &&
-        t->lines.at[t->list.top].key == t->lines.at[t->list.cursor].key)
-        key = show_text(
-            ui, "(%.*s) ",
-            STR_ARG(show_head(
-                ui, profile_key_name(engine_profile(ui->engine), t->lines.at[t->list.top].key),
-                12)));
+    const char *caveat = "";
+    if (line->overlaps)
+        caveat = "rows overlap; ";
+    else if (t->lines.at[0].has_work && !ui->comparison.base &&
+             work_is_partial(ui->engine, t->lines.at[0].key))
+        caveat = "work unfiltered; ";
     if (t->scope.node == ID_NONE)
-        return show_text(ui, "%sin the whole selection", key.ptr);
+        return show_text(ui, "%sin the whole selection", caveat);
     return show_text(
-        ui, "%sin %.*s", key.ptr,
-        STR_ARG(show_node(ui, t->scope.node, width - 3 - show_width(ui, key), NAME_WHOLE)));
+        ui, "%sin %.*s", caveat,
+        STR_ARG(show_node(ui, t->scope.node, width - 3 - (int)strlen(caveat), NAME_WHOLE)));
 }
 
 static struct str describe(struct ui *ui)
@@ -291,16 +293,24 @@ static struct str describe(struct ui *ui)
         return STR("");
     if (line->kind == LINE_MORE)
         return STR("Enter or l shows every value; / finds one");
+    if (line->overlaps)
+        return STR("some samples have several values, so the rows add up to more than 100%");
     if (line->kind == LINE_KEY)
-        return line->overlaps
-                   ? STR("some samples have several values, so the rows add up to more than 100%")
-                   : STR("");
+        return STR("");
     const struct tag_row *row = &line->row;
     if (ui->comparison.base)
         return show_text(ui, "%.*s: %s", STR_ARG(row->text),
                          change_sentence(ui, line_change(ui, line)).ptr);
     if (row->filter.kind == FILTER_UNTAGGED && row->whole)
         return STR("the other rows are lower bounds while this is here; ! explains it");
+    if (ui->tags->per_work && row->work > 0 && row->whole_samples > 0) {
+        struct interval all = noise_interval(row->whole, row->whole_samples);
+        return show_text(ui, "%.*s: %s, 95%% interval %s to %s per %.*s", STR_ARG(row->text),
+                         show_count(ui, row->whole_samples, "sample").ptr,
+                         show_estimate(ui, (double)all.low / row->work).ptr,
+                         show_estimate(ui, (double)all.high / row->work).ptr,
+                         STR_ARG(work_unit_singular(ui->workspace->work)));
+    }
     if (row->samples <= 0)
         return row->text;
     return show_text(ui, "%.*s: %s, 95%% interval %s%s", STR_ARG(row->text),
@@ -324,7 +334,9 @@ static void move(struct ui *ui, enum motion motion)
 
 static void describe_report(struct ui *ui, struct report_options *report)
 {
-    tags_describe_scope(ui, ui->tags->scope, report);
+    /* Per unit of work, the pane leads with the whole selection. */
+    if (!ui->tags->per_work)
+        tags_describe_scope(ui, ui->tags->scope, report);
 }
 
 static struct list *list(struct ui *ui)

@@ -133,6 +133,12 @@ void top_sort_by_cum(struct ui *ui, bool by_cum)
     set_order(ui, by_cum ? TOP_BY_CUM : TOP_BY_FLAT, false);
 }
 
+void top_add_keys(struct ui *ui, struct buf *keys)
+{
+    buf_printf(keys, "%s%s", state(ui)->order == TOP_BY_NAME ? "ss" : "",
+               state(ui)->reversed ? "I" : "");
+}
+
 void act_sort(struct ui *ui, int argument)
 {
     (void)argument;

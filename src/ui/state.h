@@ -143,6 +143,8 @@ void ui_filter_node(struct ui *ui, uint32_t node, bool skip);
 /* pane_top.c */
 /* The node in the first row, or ID_NONE. */
 uint32_t top_first_node(struct ui *ui);
+/* Adds the keys that would sort Top as it is, beyond what -cum does. */
+void top_add_keys(struct ui *ui, struct buf *keys);
 void top_forget_rows(struct ui *ui);
 void top_sort_by_cum(struct ui *ui, bool by_cum);
 

@@ -11,7 +11,7 @@ enum {
 
 struct key_rank {
     uint32_t key, values;
-    bool counted, sparse, unused;
+    bool counted, sparse, minor;
     struct str name;
 };
 
@@ -24,9 +24,16 @@ static int most_telling_first(const void *left, const void *right)
         return COMPARE(a->sparse, b->sparse);
     if (a->counted != b->counted)
         return COMPARE(b->counted, a->counted);
-    if (a->unused != b->unused)
-        return COMPARE(a->unused, b->unused);
+    if (a->minor != b->minor)
+        return COMPARE(a->minor, b->minor);
     return a->values != b->values ? COMPARE(b->values, a->values) : str_compare(a->name, b->name);
+}
+
+static bool is_tracing_id(struct str key)
+{
+    bool id = str_ends(key, "id") || str_ends(key, "ID") || str_ends(key, "Id");
+    return id && (str_find(key, STR("span")) != STR_NOT_FOUND || str_starts(key, "trace") ||
+                  str_starts(key, "thread"));
 }
 
 struct tags_state *tags_state(struct ui *ui)
@@ -43,11 +50,13 @@ struct tags_state *tags_state(struct ui *ui)
                        (struct tag_scope){.node = ID_NONE, .faceted = true});
     VEC(struct key_rank) ranks = {0};
     for (uint32_t key = 0; key < p->keys.len; key++) {
+        t->sparse[key] &= !work_covers(ui->workspace->work, key);
         t->extents[key] = t->sparse[key] ? EXTENT_COLLAPSED : EXTENT_BRIEF;
         vec_push(&ranks, (struct key_rank){key, p->keys.at[key].value_count,
                                            work_covers(ui->workspace->work, key), t->sparse[key],
                                            sums->totals[key] - sums->untagged[key] <=
-                                               sums->totals[key] / 20,
+                                                   sums->totals[key] / 20 ||
+                                               is_tracing_id(profile_key_name(p, key)),
                                            profile_key_name(p, key)});
     }
     vec_sort(&ranks, most_telling_first);
@@ -92,7 +101,7 @@ void tags_key_rows(struct ui *ui, const struct tag_table *table, uint32_t key, t
         tag_rows_values(table, labels, STR("auto"), out);
     if (!work_covers(ui->workspace->work, key))
         return;
-    work_rows_fill(ui->workspace->work, table->profile, out->at, out->len);
+    work_rows_fill(ui->workspace->work, ui->engine, out->at, out->len);
     if (ui->tags->per_work && !ui->comparison.base)
         work_rows_sort(out->at, out->len);
 }

@@ -27,7 +27,8 @@ struct ui *ui_new(const struct workspace *w, const struct ui_host *host,
         return NULL;
     }
     /* Object sizes, the only label of a heap profile, are less use than callers. */
-    ui->side_pane = profile_has_text_labels(engine_profile(ui->engine)) ? PANE_TAGS : PANE_CALLERS;
+    ui->side_pane =
+        profile_has_identity_labels(engine_profile(ui->engine)) ? PANE_TAGS : PANE_CALLERS;
     top_sort_by_cum(ui, settings->report.by_cum);
     ui_say_filter_notes(ui);
     explain_missing_symbols(ui->engine, &ui->message);

@@ -21,45 +21,72 @@ class Diff(Case):
     def test_two_releases(self):
         result = rows(R1, R2)
         self.assertEqual(list(result)[0], "main.checksum")
-        self.assertEqual([(result[f"main.{name}"]["cum"] // MS, result[f"main.{name}"]["significant"])
-                          for name in ("escapeCells", "checksum", "decode")],
-                         [(4080, True), (-2790, True), (-190, False)])
+        self.assertEqual(
+            [
+                (result[f"main.{name}"]["cum"] // MS, result[f"main.{name}"]["significant"])
+                for name in ("escapeCells", "checksum", "decode")
+            ],
+            [(4080, True), (-2790, True), (-190, False)],
+        )
 
     def test_each_side_is_that_profile_alone(self):
         for flags in ([], ["-focus=execute", "-tag", "kind=export", "-hide=mix"]):
             result = rows(*flags, R1, R2)
             for side, path in (("base", R1), ("new", R2)):
-                self.assertEqual({name: (row[side]["flat"], row[side]["cum"])
-                                  for name, row in result.items() if row[side]["cum"]},
-                                 top(*flags, path))
+                self.assertEqual(
+                    {
+                        name: (row[side]["flat"], row[side]["cum"])
+                        for name, row in result.items()
+                        if row[side]["cum"]
+                    },
+                    top(*flags, path),
+                )
 
     def test_the_same_code_twice(self):
-        flagged = {name for name, row in rows(R1, AGAIN).items()
-                   if name.startswith("main.") and (row["significant"] or row["significant_flat"])}
+        flagged = {
+            name
+            for name, row in rows(R1, AGAIN).items()
+            if name.startswith("main.") and (row["significant"] or row["significant_flat"])
+        }
         self.assertEqual(flagged, {"main.compactLoop", "main.mergeSegments"})
 
     def test_for_whom(self):
         keys = report("diff", "-tags", "-function=main.escapeCells", R1, R2)["keys"]
-        self.assertEqual([key["values"] for key in keys], [
-            [{"value": value, "weight": 4080 * MS, "base": 0, "new": 4080 * MS, "significant": True}]
-            for value in ("export", "umbrella")])
+        self.assertEqual(
+            [key["values"] for key in keys],
+            [
+                [
+                    {
+                        "value": value,
+                        "weight": 4080 * MS,
+                        "base": 0,
+                        "new": 4080 * MS,
+                        "significant": True,
+                    }
+                ]
+                for value in ("export", "umbrella")
+            ],
+        )
 
     def test_the_other_reports(self):
         cell = report("diff", "-crosstab=tenant,kind", "-focus=escape", R1, R2)["cells"][0]
         self.assertEqual((cell["row"], cell["base"], cell["weight"]), ("umbrella", 0, 4080 * MS))
-        caller, = report("diff", "-peek=main.checksum", R1, R2)["rows"][0]["callers"]
+        (caller,) = report("diff", "-peek=main.checksum", R1, R2)["rows"][0]["callers"]
         self.assertEqual((caller["base"], caller["new"]), (5250 * MS, 2460 * MS))
         self.assertIn("main.escapeCells 0 1220000000\n", output("diff", "-folded", R1, R2))
         self.assertRegex(output("diff", R1, R2), r"5.25s +2.46s +-2.79s +-53%  main.checksum")
 
     def test_units_are_converted(self):
         result = rows(CASES / "diff-base-ms.pb.gz", CASES / "diff-new-ns.pb.gz")
-        self.assertEqual([result[f"app.{name}"]["flat"] // MS for name in ("parse", "gone", "fresh")],
-                         [150, -100, 20])
+        self.assertEqual(
+            [result[f"app.{name}"]["flat"] // MS for name in ("parse", "gone", "fresh")],
+            [150, -100, 20],
+        )
 
     def test_types_that_do_not_fit(self):
-        done = self.assert_fails("alloc_space/bytes", "diff", CASES / "diff-base-ms.pb.gz",
-                                 CASES / "named-default.pb.gz")
+        done = self.assert_fails(
+            "alloc_space/bytes", "diff", CASES / "diff-base-ms.pb.gz", CASES / "named-default.pb.gz"
+        )
         self.assertIn("milliseconds", done.stderr)
 
     def test_nothing_is_claimed_without_counts(self):
@@ -69,15 +96,20 @@ class Diff(Case):
     def test_a_function_that_moved(self):
         base = Writer(start_lines={"f": 10}).add("f:12", 5).add("f:13", 1)
         new = Writer(start_lines={"f": 40}).add("f:42", 7)
-        lines = report("diff", "-list=f", self.file(base.bytes()), self.file(new.bytes()),
-                       cwd=self.folder())["functions"][0]["lines"]
-        self.assertEqual([(n["line"], n["base"]["cum"], n["new"]["cum"]) for n in lines],
-                         [(42, 5, 7), (43, 1, 0)])
+        lines = report(
+            "diff", "-list=f", self.file(base.bytes()), self.file(new.bytes()), cwd=self.folder()
+        )["functions"][0]["lines"]
+        self.assertEqual(
+            [(n["line"], n["base"]["cum"], n["new"]["cum"]) for n in lines],
+            [(42, 5, 7), (43, 1, 0)],
+        )
 
     def test_another_period_is_no_change(self):
         base = Writer("samples/count", "cpu/nanoseconds").add("f", 1000, 10_000 * MS)
         new = Writer("samples/count", "cpu/nanoseconds").add("f", 10_000, 10_000 * MS)
-        self.assertIs(rows(self.file(base.bytes()), self.file(new.bytes()))["f"]["significant"], False)
+        self.assertIs(
+            rows(self.file(base.bytes()), self.file(new.bytes()))["f"]["significant"], False
+        )
 
     def test_mistakes(self):
         self.assert_fails("two profiles", "diff", R1)
@@ -96,15 +128,21 @@ class Scaling(Case):
     def test_defaults(self):
         self.assert_scale("none", 1, R1, R2)
         self.assert_scale("duration", 15 / 25, R1, SHORT)
-        heaps = [self.file(Writer("inuse_space/bytes", seconds=n).add("f", 1).bytes()) for n in (1, 9)]
+        heaps = [
+            self.file(Writer("inuse_space/bytes", seconds=n).add("f", 1).bytes()) for n in (1, 9)
+        ]
         self.assert_scale("none", 1, *heaps)
 
     def test_total_holds_still_under_shared_filters(self):
-        result = self.assert_scale("total", 49.66 / 49.58, "-scale=total", "-focus=checksum", R1, R2)
+        result = self.assert_scale(
+            "total", 49.66 / 49.58, "-scale=total", "-focus=checksum", R1, R2
+        )
         self.assertEqual(result["base"]["total"], result["total"])
 
     def test_work(self):
-        base, new = self.file("tenant,jobs\nacme,10\nglobex,10"), self.file("tenant,n\nacme,5\nglobex,35")
+        base, new = self.file("tenant,jobs\nacme,10\nglobex,10"), self.file(
+            "tenant,n\nacme,5\nglobex,35"
+        )
         args = ["-scale=work", "-base_work", base, "-work", new, R1, R2]
         self.assert_scale("work", 2, *args)
         self.assert_scale("work", 0.5, "-tag", "tenant=acme", *args)
@@ -125,8 +163,11 @@ class Gate(Case):
         self.assertNotIn("main.checksum", done.stdout)
 
     def test_what_passes(self):
-        for args in (["-fail_above=5", R1, AGAIN], ["-fail_above=10", R1, R2],
-                     ["-fail_above=5", "-skip_tag", "tenant=umbrella", R1, R2]):
+        for args in (
+            ["-fail_above=5", R1, AGAIN],
+            ["-fail_above=10", R1, R2],
+            ["-fail_above=5", "-skip_tag", "tenant=umbrella", R1, R2],
+        ):
             self.assertEqual(output("diff", *args), "")
 
     def test_noise_passes_but_growth_without_counts_fails(self):

@@ -4,8 +4,20 @@ import gzip
 import os
 
 from pprof_writer import Writer, field, message
-from product import (CASES, PUBLIC, R1, TENANTD, Case, needs_public, public_profiles, report, run,
-                     screen, table, top)
+from product import (
+    CASES,
+    PUBLIC,
+    R1,
+    TENANTD,
+    Case,
+    needs_public,
+    public_profiles,
+    report,
+    run,
+    screen,
+    table,
+    top,
+)
 
 
 def small():
@@ -38,8 +50,10 @@ class KnownAnswers(Case):
                 self.assertEqual(result["total"], int(row["total"]))
                 if row["hottest_function"]:
                     hottest = max(result["rows"], key=lambda r: r["flat"])
-                    self.assertEqual((hottest["name"], hottest["flat"]),
-                                     (row["hottest_function"], int(row["hottest_flat"])))
+                    self.assertEqual(
+                        (hottest["name"], hottest["flat"]),
+                        (row["hottest_function"], int(row["hottest_flat"])),
+                    )
                 self.assertIn("4 Flame", screen("j2j<Enter>3j5j<Enter>4jl<Enter>r", path))
 
 
@@ -61,8 +75,9 @@ class Sources(Case):
         self.assertEqual(report("-top", self.file(small().bytes()), minus)["total"], 2)
 
     def test_unlike_profiles_name_both_sets_of_types(self):
-        self.assert_fails("heap.pb.gz.*alloc_space/bytes.*cpu/nanoseconds",
-                          R1, TENANTD / "r1/heap.pb.gz")
+        self.assert_fails(
+            "heap.pb.gz.*alloc_space/bytes.*cpu/nanoseconds", R1, TENANTD / "r1/heap.pb.gz"
+        )
 
     def test_an_unreadable_source_fails_the_merge(self):
         self.assert_fails("absent.pb: No such file", R1, "absent.pb")
@@ -87,7 +102,7 @@ class Broken(Case):
             "first entry of its string table": field(6, b"\x01") + whole,
             "no string table": bytes(small().body),
             "no sample type": field(6, b"") + field(9, 5),
-            "overflow": Writer().add("main", -2**63).bytes(),
+            "overflow": Writer().add("main", -(2**63)).bytes(),
             "truncated": whole[:-1],
             "malformed": whole + field(2, b"\x0a\x01\x80"),
         }

@@ -7,8 +7,21 @@ import re
 import subprocess
 
 from pprof_writer import Writer
-from product import (CASES, PROFTOP, R1, SOURCE_PATH, TENANTD, Case, output, report, run, screen,
-                     selected, tags, top)
+from product import (
+    CASES,
+    PROFTOP,
+    R1,
+    SOURCE_PATH,
+    TENANTD,
+    Case,
+    output,
+    report,
+    run,
+    screen,
+    selected,
+    tags,
+    top,
+)
 
 MS = 1_000_000
 
@@ -19,16 +32,20 @@ def csv_rows(*args):
 
 class Top(Case):
     def test_text_is_in_pprofs_layout(self):
-        self.assertEqual(output("-top", "-nodecount=2", R1).splitlines()[2:], [
-            "Type: cpu",
-            "Time: 2026-12-25 05:06:18 UTC",
-            "Duration: 25.02s, Total samples = 49.58s (198.15%)",
-            "Showing nodes accounting for 26.80s, 54.05% of 49.58s total",
-            "Dropped 209 nodes (cum <= 0.25s)",
-            "Showing top 2 nodes out of 50",
-            "      flat  flat%   sum%        cum   cum%",
-            "    18.30s 36.91% 36.91%     20.18s 40.70%  main.decode",
-            "     8.50s 17.14% 54.05%      8.51s 17.16%  main.mix (inline)"])
+        self.assertEqual(
+            output("-top", "-nodecount=2", R1).splitlines()[2:],
+            [
+                "Type: cpu",
+                "Time: 2026-12-25 05:06:18 UTC",
+                "Duration: 25.02s, Total samples = 49.58s (198.15%)",
+                "Showing nodes accounting for 26.80s, 54.05% of 49.58s total",
+                "Dropped 209 nodes (cum <= 0.25s)",
+                "Showing top 2 nodes out of 50",
+                "      flat  flat%   sum%        cum   cum%",
+                "    18.30s 36.91% 36.91%     20.18s 40.70%  main.decode",
+                "     8.50s 17.14% 54.05%      8.51s 17.16%  main.mix (inline)",
+            ],
+        )
 
     def test_is_the_default_without_a_terminal(self):
         self.assertEqual(output(R1), output("--top", R1))
@@ -55,11 +72,15 @@ class Filters(Case):
 
     def test_prune_from_sees_whole_method_names(self):
         path = self.file(Writer().add("main;pkg.(*T).M;deep", 4).bytes())
-        self.assertEqual(top(r"-prune_from=\(\*T\)\.M", path), {"pkg.(*T).M": (4, 4), "main": (0, 4)})
+        self.assertEqual(
+            top(r"-prune_from=\(\*T\)\.M", path), {"pkg.(*T).M": (4, 4), "main": (0, 4)}
+        )
 
     def test_function_is_exact_and_all_must_hold(self):
-        self.assertEqual(selected("-function=main.worker", "-function=main.mix", R1),
-                         selected("-function=main.worker.func1", "-focus=main.mix", R1))
+        self.assertEqual(
+            selected("-function=main.worker", "-function=main.mix", R1),
+            selected("-function=main.worker.func1", "-focus=main.mix", R1),
+        )
         self.assertEqual(selected("-function=main.decod", R1), 0)
         self.assertEqual(selected("-skip_function=main.decode", R1), (49_580 - 20_180) * MS)
 
@@ -72,8 +93,9 @@ class Filters(Case):
         self.assertEqual(selected(*(f"-function={name}" for name in names), path), 1)
 
     def test_a_bad_pattern_points_at_the_fault(self):
-        self.assert_fails(r"bad -focus: missing closing parenthesis at main\.\(<-HERE",
-                          "-focus=main.(", R1)
+        self.assert_fails(
+            r"bad -focus: missing closing parenthesis at main\.\(<-HERE", "-focus=main.(", R1
+        )
 
     def test_a_pattern_that_would_never_finish(self):
         path = self.file(Writer().add("a" * 60 + "!", 1).bytes())
@@ -82,15 +104,19 @@ class Filters(Case):
 
 class List(Case):
     def test_lines_with_source(self):
-        function, = report("-list=decode$", SOURCE_PATH, R1)["functions"]
+        (function,) = report("-list=decode$", SOURCE_PATH, R1)["functions"]
         hottest = max(function["lines"], key=lambda line: line["flat"])
-        self.assertEqual(hottest, {"line": 91, "flat": 11_620 * MS, "cum": 11_650 * MS,
-                                   "text": "\t\tx ^= x >> 29"})
+        self.assertEqual(
+            hottest,
+            {"line": 91, "flat": 11_620 * MS, "cum": 11_650 * MS, "text": "\t\tx ^= x >> 29"},
+        )
 
     def test_lines_without_source(self):
-        function, = report("-list=decode$", R1, cwd=self.folder())["functions"]
-        self.assertEqual([(line["line"], line["text"]) for line in function["lines"]],
-                         [(number, None) for number in range(89, 94)])
+        (function,) = report("-list=decode$", R1, cwd=self.folder())["functions"]
+        self.assertEqual(
+            [(line["line"], line["text"]) for line in function["lines"]],
+            [(number, None) for number in range(89, 94)],
+        )
         self.assertIn("93: calls main.mix", output("-list=decode$", R1, cwd=self.folder()))
 
     def test_recursion_counts_once(self):
@@ -99,9 +125,13 @@ class List(Case):
     def test_a_source_that_is_too_short_loses_no_weight(self):
         folder = self.file("one\ntwo\n", "app.go").parent
         path = self.file(Writer().add("f:2", 1).add("f:900", 2).bytes())
-        self.assertEqual([(r["line"], r["flat"], r["text"])
-                          for r in csv_rows("-list=f", f"-source_path={folder}", path)],
-                         [("1", "0", "one"), ("2", "1", "two"), ("900", "2", "")])
+        self.assertEqual(
+            [
+                (r["line"], r["flat"], r["text"])
+                for r in csv_rows("-list=f", f"-source_path={folder}", path)
+            ],
+            [("1", "0", "one"), ("2", "1", "two"), ("900", "2", "")],
+        )
 
     def test_a_stranger_of_the_same_name_is_not_shown(self):
         folder = self.file("package mine\n" * 2000, "malloc.go").parent
@@ -120,8 +150,11 @@ class List(Case):
 
 class TextStaysText(Case):
     def test_no_control_byte_is_printed(self):
-        forms = [[name, f"-format={form}"] for name in ("-top", "-tags", "-list=.")
-                 for form in ("text", "json", "csv")]
+        forms = [
+            [name, f"-format={form}"]
+            for name in ("-top", "-tags", "-list=.")
+            for form in ("text", "json", "csv")
+        ]
         forms += [["-screen=160x48", f"-keys={keys}"] for keys in ("", "iG", "2jj<Enter>", "jjx")]
         for form in forms:
             done = run(*form, "-tagfocus=.", CASES / "control-bytes.pb.gz")
@@ -170,8 +203,9 @@ class Usage(Case):
         self.assertRegex(output("-version"), r"^proftop \d")
 
     def test_sample_type_switches(self):
-        self.assertEqual(report("-top", "-alloc_space", TENANTD / "r1/heap.pb.gz")["total"],
-                         15_032_490_984)
+        self.assertEqual(
+            report("-top", "-alloc_space", TENANTD / "r1/heap.pb.gz")["total"], 15_032_490_984
+        )
 
     def test_output_file(self):
         path = self.folder() / "top.txt"

@@ -39,10 +39,20 @@ class Layers(Case):
     def test_the_tree_follows_the_rules(self):
         files = [*TOP.glob("src/*/*.[ch]"), *TOP.glob("include/proftop/*/*.h")]
         self.assertTrue(files)
-        self.assertEqual([(str(path), name) for path in files
-                          for name in violations(path.parent.name, path.read_text())], [])
+        self.assertEqual(
+            [
+                (str(path), name)
+                for path in files
+                for name in violations(path.parent.name, path.read_text())
+            ],
+            [],
+        )
 
     def test_each_kind_of_violation_is_found(self):
-        for layer, line in [("engine", '"proftop/ui/ui.h"'), ("report", '"proftop/io/file.h"'),
-                            ("cli", "<ncursesw/curses.h>"), ("ui", '"../engine/state.h"')]:
+        for layer, line in [
+            ("engine", '"proftop/ui/ui.h"'),
+            ("report", '"proftop/io/file.h"'),
+            ("cli", "<ncursesw/curses.h>"),
+            ("ui", '"../engine/state.h"'),
+        ]:
             self.assertTrue(list(violations(layer, f"#include {line}")), line)

@@ -35,16 +35,19 @@ class Linters(Case):
         self.assert_clean(*(["clang-tidy", "--quiet", path, "--", *C_FLAGS] for path in C_SOURCES))
 
     def test_strict_warnings(self):
-        self.assert_clean(*(["cc", *C_FLAGS, "-Werror", "-O2", "-S", "-o", "-", path]
-                            for path in C_SOURCES))
+        self.assert_clean(
+            *(["cc", *C_FLAGS, "-Werror", "-O2", "-S", "-o", "-", path] for path in C_SOURCES)
+        )
 
     def test_shell_scripts(self):
         self.assert_clean(["shellcheck", ".ci/run", *files("scripts/*.sh", "completions/*.bash")])
 
     def test_python(self):
         tools = files("scripts/*.py", "bench/*.py")
-        self.assert_clean(["flake8", "--max-line-length=100", "tests", *tools],
-                          ["mypy", "--strict", f"--cache-dir={BUILD}/mypy", *tools])
+        self.assert_clean(
+            ["flake8", "--max-line-length=100", "tests", *tools],
+            ["mypy", "--strict", f"--cache-dir={BUILD}/mypy", *tools],
+        )
 
     def test_manual(self):
         self.assert_clean(["mandoc", "-T", "lint", "-W", "warning", "man/proftop.1"])

@@ -32,9 +32,15 @@ class Terminal:
 
         base = {k: v for k, v in ENV.items() if not re.match("LC_|NO_COLOR|ESCDELAY|VISUAL", k)}
         self.process = subprocess.Popen(
-            [PROFTOP, SOURCE_PATH, *map(str, args or [R1])], stdin=stdin or self.slave,
-            stdout=self.slave, stderr=self.slave, start_new_session=True, preexec_fn=attach,
-            cwd=test.folder(), env={**base, "TERM": "xterm-256color", "LANG": "C.UTF-8", **env})
+            [PROFTOP, SOURCE_PATH, *map(str, args or [R1])],
+            stdin=stdin or self.slave,
+            stdout=self.slave,
+            stderr=self.slave,
+            start_new_session=True,
+            preexec_fn=attach,
+            cwd=test.folder(),
+            env={**base, "TERM": "xterm-256color", "LANG": "C.UTF-8", **env},
+        )
         test.addCleanup(self.close)
 
     def close(self):
@@ -121,8 +127,15 @@ class Starting(Case):
         master, slave = os.openpty()
         self.addCleanup(os.close, master)
         self.addCleanup(os.close, slave)
-        done = subprocess.run([PROFTOP, R1], stdout=slave, stderr=subprocess.PIPE, env=ENV,
-                              stdin=subprocess.DEVNULL, start_new_session=True, check=False)
+        done = subprocess.run(
+            [PROFTOP, R1],
+            stdout=slave,
+            stderr=subprocess.PIPE,
+            env=ENV,
+            stdin=subprocess.DEVNULL,
+            start_new_session=True,
+            check=False,
+        )
         self.assertEqual(done.returncode, 2)
         self.assertIn(b"ssh -t", done.stderr)
 

@@ -10,15 +10,28 @@ from product import ENV, PROFTOP, R1, SOURCE_PATH, Case, screen
 class Tmux(Case):
     def setUp(self):
         self.socket = self.folder() / "socket"
-        self.tmux("-f", "/dev/null", "new-session", "-d", "-x", "80", "-y", "24",
-                  "env -u LC_ALL LANG=C.UTF-8 PS1='ready> ' bash --norc")
+        self.tmux(
+            "-f",
+            "/dev/null",
+            "new-session",
+            "-d",
+            "-x",
+            "80",
+            "-y",
+            "24",
+            "env -u LC_ALL LANG=C.UTF-8 PS1='ready> ' bash --norc",
+        )
         self.addCleanup(self.tmux, "kill-server")
         self.wait_for(lambda text: "ready>" in text)
         self.tmux("send-keys", shlex.join([PROFTOP, SOURCE_PATH, str(R1)]), "Enter")
 
     def tmux(self, *args):
-        return subprocess.run(["tmux", "-u", "-S", self.socket, *args], capture_output=True,
-                              env={**ENV, "LC_ALL": "C.UTF-8"}, check=True).stdout.decode()
+        return subprocess.run(
+            ["tmux", "-u", "-S", self.socket, *args],
+            capture_output=True,
+            env={**ENV, "LC_ALL": "C.UTF-8"},
+            check=True,
+        ).stdout.decode()
 
     def wait_for(self, holds):
         deadline = time.monotonic() + 30

@@ -15,26 +15,38 @@ def compared(keys, size="160x48"):
 class Profiles(ScreenCase):
     def test_first_screen(self):
         for size in ("80x24", "200x50"):
-            self.assert_shows(compared("", size), "scale: none", "5.25s 2.46s -2.79s -53% main.checksum",
-                              r"0 4.08s \+4.08s new main.escapeCells")
+            self.assert_shows(
+                compared("", size),
+                "scale: none",
+                "5.25s 2.46s -2.79s -53% main.checksum",
+                r"0 4.08s \+4.08s new main.escapeCells",
+            )
         self.assert_shows(compared(""), "20.18s 19.99s ~-190ms -0.9% main.decode")
 
     def test_tags_say_for_whom(self):
-        self.assert_shows(compared(CELLS, "80x24"), r"umbrella 0 4.08s \+4.08s new",
-                          r"export 0 4.08s \+4.08s new")
+        self.assert_shows(
+            compared(CELLS, "80x24"), r"umbrella 0 4.08s \+4.08s new", r"export 0 4.08s \+4.08s new"
+        )
 
     def test_grid(self):
         self.assert_shows(compared(CELLS + "p"), r"umbrella > 0 → 4.08s \+4.08s █")
         self.assert_shows(compared(CELLS + "p", "80x24"), r"umbrella > \+4.08s █")
 
     def test_source_and_callers(self):
-        self.assert_shows(compared(""), r"> 4.43s 2.01s -2.42s 102\*",
-                          "5.25s 2.46s -2.79s -53% ← main.verifyChunk")
+        self.assert_shows(
+            compared(""),
+            r"> 4.43s 2.01s -2.42s 102\*",
+            "5.25s 2.46s -2.79s -53% ← main.verifyChunk",
+        )
 
     def test_two_flame_graphs_share_cursor_zoom_and_search(self):
         text = compared("4z/renderRows<Enter><Enter>")
-        self.assert_shows(text, "base 49.58s │ new 49.66s", "^>main.renderRows .* >main.renderRows",
-                          "matched 7.37s → ")
+        self.assert_shows(
+            text,
+            "base 49.58s │ new 49.66s",
+            "^>main.renderRows .* >main.renderRows",
+            "matched 7.37s → ",
+        )
         self.assertRegex(compared("4zg", "80x24"), r"(?s)base 49.58s.*─ new ─.*new 49.66s")
 
     def test_the_differential_graph_keeps_what_is_gone(self):
@@ -49,13 +61,22 @@ class Profiles(ScreenCase):
         self.assertNotIn("main.decode", compared("~z"))
 
     def test_scaling(self):
-        for keys, scale in (("=", "duration"), ("==", "total"), ("===", "none"), ("==u", "duration")):
+        for keys, scale in (
+            ("=", "duration"),
+            ("==", "total"),
+            ("===", "none"),
+            ("==u", "duration"),
+        ):
             self.assertIn(f"scale: {scale}", compared(keys))
 
     def test_opening_a_base(self):
-        self.assertEqual(after(f"o{R1}<Enter>", R2).splitlines()[:-1], compared("").splitlines()[:-1])
+        self.assertEqual(
+            after(f"o{R1}<Enter>", R2).splitlines()[:-1], compared("").splitlines()[:-1]
+        )
         self.assert_shows(after(f"o{R1}<Enter>u", R2), "total 49.66s")
-        self.assert_shows(after(f"o{TENANTD}/r1/heap.pb.gz<Enter>", R2), "total 49.66s", "do not fit")
+        self.assert_shows(
+            after(f"o{TENANTD}/r1/heap.pb.gz<Enter>", R2), "total 49.66s", "do not fit"
+        )
         self.assert_shows(compared(f"o{R2}<Enter>"), "base 49.66s .* new 49.66s")
 
     def test_pprofs_flags_open_it_too(self):
@@ -69,11 +90,17 @@ class Profiles(ScreenCase):
 
 class Selections(ScreenCase):
     def test_versus_the_rest(self):
-        self.assert_shows(after("2jv"), "scale: total", "^5.16s against 33.55s",
-                          r"function .*\n>.* \+2.08s \+86% main.decode")
+        self.assert_shows(
+            after("2jv"),
+            "scale: total",
+            "^5.16s against 33.55s",
+            r"function .*\n>.* \+2.08s \+86% main.decode",
+        )
 
     def test_mark_and_compare(self):
-        self.assert_shows(after("]m]d"), "^5.16s against 18.30s new: tenant=initech · base: tenant=acme")
+        self.assert_shows(
+            after("]m]d"), "^5.16s against 18.30s new: tenant=initech · base: tenant=acme"
+        )
         self.assert_shows(after("]m]d<Enter>"), "^4.49s against 9.01s", "base x0.282")
         self.assert_shows(after("]m]d]"), "^4.28s against 18.30s")
         self.assert_shows(after("m]d]"), "against 49.58s")

@@ -13,8 +13,13 @@ BLOCK = re.compile(r"(?ms)^```\n\$ (proftop [^\n]*)\n.*?^```$")
 
 def rendered(match):
     env = {**ENV, "PATH": f"{BUILD}{os.pathsep}{ENV['PATH']}"}
-    done = subprocess.run(["bash", "-c", match[1]], cwd=TOP / "testdata/tenantd", env=env,
-                          capture_output=True, check=False)
+    done = subprocess.run(
+        ["bash", "-c", match[1]],
+        cwd=TOP / "testdata/tenantd",
+        env=env,
+        capture_output=True,
+        check=False,
+    )
     return f"```\n$ {match[1]}\n{done.stdout.decode()}```"
 
 

@@ -10,23 +10,42 @@ from product import CASES, DATA, R1, TENANTD
 class Panes(ScreenCase):
     def test_first_screen(self):
         for size in ("80x24", "160x48"):
-            self.assert_shows(after("", size=size), "total 49.58s", "flat. flat% sum% cum cum%",
-                              r"^> 18.30s 36.9% 36.9% 20.18s 40.7% main.decode",
-                              r"main.mix \(inline\)", r"> 11.62s 11.65s 91\* x \^= x >> 29",
-                              r"\[main.decode 40.7%", r"\(untagged\) .* 21.9%")
+            self.assert_shows(
+                after("", size=size),
+                "total 49.58s",
+                "flat. flat% sum% cum cum%",
+                r"^> 18.30s 36.9% 36.9% 20.18s 40.7% main.decode",
+                r"main.mix \(inline\)",
+                r"> 11.62s 11.65s 91\* x \^= x >> 29",
+                r"\[main.decode 40.7%",
+                r"\(untagged\) .* 21.9%",
+            )
 
     def test_keeping_a_tenant_changes_every_pane_and_undo_restores_them(self):
         kept = after("2/initech<Enter><Enter><Esc>1")
-        self.assert_shows(kept, r"^5.16s selected \(10.4%\) tenant=initech", "4.49s 87.0% main.decode",
-                          "●initech", "acme 9.01s", r"> 2.\d\ds 2.\d\ds 91\*", "^ all 5.16s",
-                          "4.49s 100% ← main.execute")
+        self.assert_shows(
+            kept,
+            r"^5.16s selected \(10.4%\) tenant=initech",
+            "4.49s 87.0% main.decode",
+            "●initech",
+            "acme 9.01s",
+            r"> 2.\d\ds 2.\d\ds 91\*",
+            "^ all 5.16s",
+            "4.49s 100% ← main.execute",
+        )
         self.assertEqual(after("2/initech<Enter><Enter><Esc>1u"), after("2j1"))
         self.assertEqual(after("2/initech<Enter><Enter><Esc>1uU"), kept)
 
     def test_every_pane_follows_the_current_function(self):
         for keys in ("jj", "/checks<Enter>", "4/checks<Enter><Esc>1", "j5/checks<Enter><Enter>1"):
-            self.assert_shows(after(keys), "^> .* main.checksum", "Tags in main.checksum",
-                              r"func checksum\(\)", r"\[main.checksum", "100% main.checksum")
+            self.assert_shows(
+                after(keys),
+                "^> .* main.checksum",
+                "Tags in main.checksum",
+                r"func checksum\(\)",
+                r"\[main.checksum",
+                "100% main.checksum",
+            )
 
     def test_focus_and_ignore(self):
         self.assert_shows(after("<Enter>"), "^20.18s selected .* focus main.decode", "20.18s 100%")
@@ -52,8 +71,11 @@ class Panes(ScreenCase):
             self.assert_shows(after(keys), "^all samples")
 
     def test_source_without_the_file(self):
-        self.assert_shows(after("", "-source_path=/nonexistent", R1), "source not found",
-                          "370ms 2.21s 93. → main.mix")
+        self.assert_shows(
+            after("", "-source_path=/nonexistent", R1),
+            "source not found",
+            "370ms 2.21s 93. → main.mix",
+        )
 
     def test_enter_in_source_keeps_the_line(self):
         self.assert_shows(after("3<Enter>"), "^11.65s selected")
@@ -90,8 +112,9 @@ class Panes(ScreenCase):
         self.assert_shows(after("/signRec<Enter>]"), "main.signRecord is not in this selection")
 
     def test_rust_names_lose_their_modules_first(self):
-        self.assertIn("<Dock<T> as Drop>::",
-                      after("", CASES / "language-names.pb.gz", size="80x24"))
+        self.assertIn(
+            "<Dock<T> as Drop>::", after("", CASES / "language-names.pb.gz", size="80x24")
+        )
 
     def test_too_small(self):
         self.assertIn("too small", after("jz4<Enter>", size="12x3"))
@@ -110,7 +133,9 @@ class Flame(ScreenCase):
 
     def test_narrow_frames_can_be_reached_and_zoomed(self):
         path = self.file(Writer().add("big", 1000).add("small;leaf", 2).add("tiny", 1).bytes())
-        self.assert_shows(after("4l", path), r"small 2ns \(0.2%\), in 2 frames too narrow to draw \(3ns\)")
+        self.assert_shows(
+            after("4l", path), r"small 2ns \(0.2%\), in 2 frames too narrow to draw \(3ns\)"
+        )
         self.assert_shows(after("4l<Enter>", path), "zoomed to small", "│leaf 0.2%", "^all samples")
         self.assertNotIn("zoomed", after("4l<Enter>u", path))
 
@@ -128,7 +153,9 @@ class Flame(ScreenCase):
     def test_folded_recursion(self):
         path = self.file(Writer().add("main;a;a;a;b;c;b;c;b;c;leaf", 1).bytes())
         rows = after("4zcg", path, size="40x20").splitlines()[4:-1]
-        self.assertEqual([row[1:].split()[0] for row in rows if row], ["main", "a", "b", "c", "leaf"])
+        self.assertEqual(
+            [row[1:].split()[0] for row in rows if row], ["main", "a", "b", "c", "leaf"]
+        )
 
     def test_scrolls_down_a_deep_stack(self):
         self.assert_shows(after("4G", CASES / "deep-stacks.pb.gz"), r"-5002 of 5002", ">app.dive")
@@ -157,7 +184,9 @@ class Prompts(ScreenCase):
         self.assert_shows(after(":tagfocus=acme<Enter>:tagfocus=<Enter>"), "^all samples")
         self.assert_shows(after(":tag tenant=Müller & Söhne<Enter>"), "^1.59s selected")
         self.assert_shows(after(":-tag 'tenant=acme' -tag kind=ingest<Enter>"), "^8.34s selected")
-        self.assert_shows(after(":alloc_objects<Enter>", TENANTD / "r1/heap.pb.gz"), "alloc_objects")
+        self.assert_shows(
+            after(":alloc_objects<Enter>", TENANTD / "r1/heap.pb.gz"), "alloc_objects"
+        )
         self.assert_shows(after(":samples<Enter>:cum<Enter>"), "total 4958", "cum▼")
         self.assert_shows(after(":fcous=x<Enter>"), "did you mean -focus")
         self.assert_shows(after(":screen=9x9<Enter>"), "only on the command line")

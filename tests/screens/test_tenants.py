@@ -51,7 +51,9 @@ class Labels(ScreenCase):
         self.assert_shows(after("L]"), "kind=ingest")
 
     def test_the_grid_keeps_pairs_and_follows(self):
-        self.assert_shows(after("p<Enter>"), "^8.34s selected .* tenant=acme · kind=ingest", "1 Top")
+        self.assert_shows(
+            after("p<Enter>"), "^8.34s selected .* tenant=acme · kind=ingest", "1 Top"
+        )
         self.assert_shows(after("pG<Enter>"), r"^18.24s selected \(36.8%\) kind=ingest$")
         self.assert_shows(after("pFr"), "kind by tenant in main.decode", "^ total 9.01s")
         self.assert_shows(after("p", CASES / "label-multi.pb.gz"), "needs two label keys")
@@ -61,14 +63,25 @@ class Labels(ScreenCase):
 
     def test_a_key_of_ids_starts_collapsed_and_last(self):
         text = after("2z", TENANTD / "jobids/cpu.pb.gz")
-        self.assertRegex(text, r"(?s)tenant \(7\).*kind \(3\).*job \([\d,]+\) near unique; l opens\n\n")
+        self.assertRegex(
+            text, r"(?s)tenant \(7\).*kind \(3\).*job \([\d,]+\) near unique; l opens\n\n"
+        )
 
     def test_numbers_come_in_ranges_that_can_be_kept(self):
         text = after("2F<Enter>", DATA / "prometheus/heap.pb.gz")
         weight = re.search(r"●\S+ to <\S+ +(\S+)", text)[1]
         self.assert_shows(text, f"^{weight} selected .* bytes=\\d+:\\d+")
 
+    def test_rows_that_overlap_say_so(self):
+        self.assert_shows(
+            after("2jk", CASES / "label-multi.pb.gz"), "rows overlap", "several values"
+        )
+
+    def test_titles_stay_as_it_scrolls(self):
+        self.assert_shows(after("[", size="80x24"), r"tenant \(7\) cum", r"●\(untagged\)")
+
     def test_flame_by_tenant(self):
+        self.assert_shows(after("T", size="80x24"), r"│acme 36.9% │\(untagged\)")
         self.assert_shows(after("T"), r"│acme 36.9% │\(untagged\) 21.9% │globex")
         self.assert_shows(after("T/^acme<Enter><Enter>T"), "^18.30s selected .* tenant=acme$")
 
@@ -76,16 +89,26 @@ class Labels(ScreenCase):
 class TakingAway(ScreenCase):
     def test_the_command_gives_the_same_view(self):
         env = {**ENV, "PATH": f"{BUILD}{os.pathsep}{ENV['PATH']}"}
-        views = [("]]jjs4r", WORK), ("aaaj<Enter>Hw", WORK)]
-        views += [("]" * n, [CASES / f"{name}.pb.gz"])
-                  for name in ("markup", "label-awkward") for n in (1, 2, 3, 4)]
+        views = [("]]jjs4r", WORK), ("aaaj<Enter>Hw", WORK), ("Lp", WORK), ("!", WORK)]
+        views += [
+            ("]" * n, [CASES / f"{name}.pb.gz"])
+            for name in ("markup", "label-awkward")
+            for n in (1, 2, 3, 4)
+        ]
         for keys, args in views:
             command = shown_commands(keys, *args)[0].replace("proftop", "proftop -screen=160x48", 1)
-            done = subprocess.run(["bash", "-c", command], capture_output=True, text=True,
-                                  cwd=TOP, env=env, check=True)
+            done = subprocess.run(
+                ["bash", "-c", command],
+                capture_output=True,
+                text=True,
+                cwd=TOP,
+                env=env,
+                check=True,
+            )
             self.assertEqual(done.stdout.splitlines()[:3], after(keys, *args).splitlines()[:3])
 
     def test_no_pprof_command_is_made_up(self):
+        self.assertIn(r"-focus='^main\.mix$'", shown_commands("j2")[1])
         self.assertIn("cannot select exactly", after("<Enter>j<Enter>y"))
 
     def export(self, keys, name, *args):
@@ -96,10 +119,17 @@ class TakingAway(ScreenCase):
     def test_each_pane_exports(self):
         self.assertEqual(self.export("]", "a.csv"), output("-format=csv", "-tag=tenant=acme", R1))
         tags = json.loads(self.export("2", "a.JSON"))
-        self.assertEqual((tags["at"], tags["keys"][1]["values"][0]["weight"]), ("main.decode", 901e7))
-        for keys, text in [("3", "x ^= x >> 29"), ("4", "main.execute;main.decode 1830"),
-                           ("5", "|   main.execute"), ("p", "8.34s"), ("!", "compactLoop"),
-                           ("?", "Undo")]:
+        self.assertEqual(
+            (tags["at"], tags["keys"][1]["values"][0]["weight"]), ("main.decode", 901e7)
+        )
+        for keys, text in [
+            ("3", "x ^= x >> 29"),
+            ("4", "main.execute;main.decode 1830"),
+            ("5", "|   main.execute"),
+            ("p", "8.34s"),
+            ("!", "compactLoop"),
+            ("?", "Undo"),
+        ]:
             self.assertIn(text, self.export(keys, "a.txt"))
 
     def test_a_label_stays_text_in_a_spreadsheet(self):

@@ -40,8 +40,16 @@ class Writer:
     def function(self, name):
         if name not in self.functions:
             self.functions[name] = len(self.functions) + 1
-            self.body += field(5, message(self.functions[name], self.string(name), None,
-                                          self.string("app.go"), self.start_lines.get(name)))
+            self.body += field(
+                5,
+                message(
+                    self.functions[name],
+                    self.string(name),
+                    None,
+                    self.string("app.go"),
+                    self.start_lines.get(name),
+                ),
+            )
         return self.functions[name]
 
     def location(self, text):

@@ -24,8 +24,15 @@ needs_public = unittest.skipUnless(PUBLIC.is_dir(), "../shared/profiles/public i
 
 def run(*args, stdin=b"", cwd=TOP):
     """The finished process, with its output decoded strictly as UTF-8."""
-    done = subprocess.run([PROFTOP, *map(str, args)], input=stdin, capture_output=True,
-                          cwd=cwd, env=ENV, timeout=120, check=False)
+    done = subprocess.run(
+        [PROFTOP, *map(str, args)],
+        input=stdin,
+        capture_output=True,
+        cwd=cwd,
+        env=ENV,
+        timeout=120,
+        check=False,
+    )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     return done
 
@@ -47,8 +54,10 @@ def top(*args):
 
 def tags(*args):
     """Weights by key and value, with None for the untagged rest."""
-    return {key["key"]: {None: key["untagged"], **{v["value"]: v["weight"] for v in key["values"]}}
-            for key in report("-tags", *args)["keys"]}
+    return {
+        key["key"]: {None: key["untagged"], **{v["value"]: v["weight"] for v in key["values"]}}
+        for key in report("-tags", *args)["keys"]
+    }
 
 
 def selected(*args):

@@ -10,8 +10,16 @@ from product import BUILD, ENV, TOP, Case
 
 @functools.cache
 def run_program(name):
-    return subprocess.run([BUILD / "tests/unit" / name], cwd=TOP, env=ENV, timeout=600, text=True,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace")
+    return subprocess.run(
+        [BUILD / "tests/unit" / name],
+        cwd=TOP,
+        env=ENV,
+        timeout=600,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        errors="replace",
+    )
 
 
 class Unit(Case):

@@ -2,6 +2,8 @@
 #ifndef PROFTOP_BASE_LISTS_H
 #define PROFTOP_BASE_LISTS_H
 
+#include <assert.h>
+
 #include "proftop/base/hash.h"
 #include "proftop/base/vec.h"
 
@@ -22,6 +24,7 @@ static inline uint32_t lists_count(const struct lists *l)
 
 static inline struct ids lists_get(const struct lists *l, uint32_t id)
 {
+    assert(l->ends.at);
     size_t start = id ? l->ends.at[id - 1] : 0;
     return (struct ids){l->items.at + start, l->ends.at[id] - start};
 }

@@ -17,7 +17,8 @@ struct entry {
 struct entries {
     const struct profile *profile;
     VEC(struct entry) all;
-    uint32_t *by_stack;   /* ID_NONE for a stack without frames */
+    uint32_t *by_stack;   /* ID_NONE for a stack whose root is not known */
+    uint16_t *limits;     /* by stack: the depth limit that cut it off, or 0 */
     const int64_t *sizes; /* by sample */
     int64_t *label_set_sizes;
 };

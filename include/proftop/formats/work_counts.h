@@ -11,6 +11,7 @@ bool work_read_table(struct str bytes, const struct profile *p, struct work *w, 
                      struct error *err);
 /* The rise of a counter between two scrapes in Prometheus's text format. */
 bool work_read_counter(struct str before, struct str after, struct str metric,
-                       const struct profile *p, struct work *w, struct error *err);
+                       const struct profile *p, struct work *w, struct buf *notes,
+                       struct error *err);
 
 #endif

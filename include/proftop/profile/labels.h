@@ -15,6 +15,8 @@ struct ids label_set_values(const struct profile *p, uint32_t label_set, uint32_
 /* One byte for each key, true if its values are ids: so many that each has only a few samples.
  * Sizes and times never are, since ranges of them say something. The caller frees it. */
 uint8_t *label_keys_sparse(const struct profile *p);
-bool profile_has_text_labels(const struct profile *p);
+/* True for a size or a time, as against a label that says who or what. */
+bool label_is_measure(const struct profile *p, const struct label *label);
+bool profile_has_identity_labels(const struct profile *p);
 
 #endif

@@ -17,7 +17,7 @@ struct tag_row {
     struct measured base; /* in the scope, and not scaled */
 
     /* Filled in by work_rows_fill(). */
-    bool has_work, outlier, whole_outlier;
+    bool has_work, has_peers, outlier, whole_outlier;
     double work;
 };
 

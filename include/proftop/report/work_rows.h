@@ -6,8 +6,11 @@
 #include "proftop/report/tag_rows.h"
 
 /* Fills in the work of one key's rows, and marks the outliers among them. `w` may be NULL. */
-void work_rows_fill(const struct work *w, const struct profile *p, struct tag_row *rows,
+void work_rows_fill(const struct work *w, const struct engine *e, struct tag_row *rows,
                     size_t count);
+/* True if a filter on another key leaves only some of the work that is counted for this one. The
+ * cost per unit is then too low, by a different amount for each value, and none is an outlier. */
+bool work_is_partial(const struct engine *e, uint32_t key);
 /* Rows without a count go last. */
 void work_rows_sort(struct tag_row *rows, size_t count);
 /* Names the values that have no count, and the counts that have no value. */
