@@ -40,6 +40,10 @@ bool inputs_open(struct inputs *in, struct options *o, struct progress *progress
     struct query *query = &o->settings.query;
     in->profile = load_files(o->sources.at, o->sources.len, &load, err);
     struct str base = o->diff_base.len ? o->diff_base : o->base;
+    /* One file twice, with filters that differ, is two selections of it. */
+    if (base.len && o->sources.len == 1 && query_is_split(query) &&
+        file_same(base.ptr, o->sources.at[0]))
+        base = STR("");
     if (in->profile && base.len) {
         struct subtraction how = {o->diff_base.len > 0, o->normalize};
         struct profile *joined =

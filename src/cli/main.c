@@ -51,6 +51,9 @@ static bool plan_comparison(struct options *o, struct error *err)
     if (diff && o->sources.len != 3)
         return error_set(err, "diff takes two profiles") ||
                error_hint(err, "usage: proftop diff [flags] BASE NEW");
+    if (diff && !o->sources.at[1][0])
+        return error_set(err, "the name of the base is empty") ||
+               error_hint(err, "usage: proftop diff [flags] BASE NEW");
     if (diff) {
         o->base = str_of(o->sources.at[1]);
         o->sources.at[0] = o->sources.at[2];

@@ -12,13 +12,18 @@ static bool is_tick_column(const struct profile *p, uint32_t column)
            unit_find(column_unit(p, column))->family == UNIT_PLAIN;
 }
 
+static int64_t period_of(const struct profile *p, size_t sample)
+{
+    return sample < profile_own_sample_count(p) ? p->info.period : p->info.base_period;
+}
+
 static bool is_whole_periods(const struct profile *p, const struct column *column)
 {
     if (p->info.period <= 1 || column->is.type != p->info.period_type.type ||
         column->is.unit != p->info.period_type.unit)
         return false;
     for (size_t i = 0; i < column->values.len; i++)
-        if (column->values.at[i] % p->info.period)
+        if (period_of(p, i) <= 1 || column->values.at[i] % period_of(p, i))
             return false;
     return true;
 }
@@ -67,7 +72,7 @@ const int64_t *measures_values(struct measures *m, const struct profile *p, enum
     int64_t *values = mem_alloc(profile_sample_count(p), sizeof *values);
     for (size_t i = 0; i < profile_sample_count(p); i++) {
         if (measure == MEASURE_SAMPLES)
-            values[i] = m->counts_samples ? weights[i] / p->info.period : 0;
+            values[i] = m->counts_samples ? weights[i] / period_of(p, i) : 0;
         else
             values[i] = measure == MEASURE_SIZE ? magnitude(weights[i]) : 1;
     }

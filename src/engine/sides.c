@@ -78,6 +78,7 @@ struct query query_against(const struct query *q, const struct query *base, stru
 {
     struct query joined = *q;
     joined.compare = COMPARE_SELECTIONS;
+    joined.scale = SCALE_DEFAULT;
     joined.filter_count = 0;
     for (enum pattern i = 0; i < PATTERN_COUNT; i++) {
         joined.base_patterns[i] = base->patterns[i];

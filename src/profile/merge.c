@@ -232,6 +232,14 @@ struct profile *merge_finish(struct merge *m, struct error *err)
     return builder_finish(b, err);
 }
 
+static int64_t period_in_merged_unit(const struct merge *m, const struct profile *p)
+{
+    const struct unit *from = unit_find(profile_string(p, p->info.period_type.unit));
+    const struct unit *to =
+        unit_find(merged_string(m, builder_peek(m->import.builder)->info.period_type.unit));
+    return weight_scaled(p->info.period, unit_convert(1, from, to));
+}
+
 struct profile *merge_pair(const struct profile *p, const struct profile *base, struct error *err)
 {
     struct merge *m = merge_new();
@@ -244,6 +252,8 @@ struct profile *merge_pair(const struct profile *p, const struct profile *base, 
     }
     struct profile_info *info = builder_info(m->import.builder);
     info->has_base = true;
+    info->period = period_in_merged_unit(m, p);
+    info->base_period = period_in_merged_unit(m, base);
     info->time_ns = p->info.time_ns;
     info->duration_ns = p->info.duration_ns;
     info->base_time_ns = base->info.time_ns;

@@ -76,7 +76,8 @@ static void add_common(const struct query *q, const struct report_options *repor
 void command_line_flags(const struct settings *settings, struct arena *arena, str_vec *out)
 {
     const struct query *q = &settings->query;
-    command_line_add(out, arena, "scale", str_of(scale_name(q->scale)));
+    if (q->compare)
+        command_line_add(out, arena, "scale", str_of(scale_name(q->scale)));
     add_common(q, &settings->report, arena, out);
     add_switch(out, arena, "invert", settings->report.shape.inverted);
     add_switch(out, arena, "fold_recursion", settings->report.shape.folded);

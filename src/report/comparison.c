@@ -23,7 +23,7 @@ static enum scale default_scale(const struct engine *e)
 {
     const struct profile_info *info = &engine_profile(e)->info;
     const struct query *q = engine_query(e);
-    if (q->compare == COMPARE_SELECTIONS || query_is_split(q))
+    if (q->compare == COMPARE_SELECTIONS)
         return SCALE_TOTAL;
     double now = (double)info->duration_ns;
     double base = (double)info->base_duration_ns;
@@ -43,6 +43,16 @@ static double side_total(struct engine *e, bool base)
     selection_free(s);
     arena_release(&arena);
     return total;
+}
+
+static bool selects_by_value(const struct query *q)
+{
+    bool exact = true;
+    for (enum pattern i = PATTERN_TAGFOCUS; i <= PATTERN_TAGIGNORE; i++)
+        exact = exact && !q->patterns[i].len && !(q->split_patterns & 1U << i);
+    for (size_t i = 0; i < q->filter_count; i++)
+        exact = exact && q->filters[i].kind != FILTER_TAG_RANGE;
+    return exact;
 }
 
 /* The work of the values that the side's filters on labels leave. */
@@ -79,7 +89,9 @@ static bool amounts(const struct workspace *w, enum scale scale, double *base, d
     struct engine *e = w->engine;
     const struct profile_info *info = &engine_profile(e)->info;
     bool two_profiles = engine_query(e)->compare == COMPARE_PROFILES;
-    const struct work *base_work = two_profiles ? w->base_work : w->work;
+    const struct work *base_work =
+        two_profiles || (w->base_work && !engine_profile(e)->info.has_base) ? w->base_work
+                                                                            : w->work;
     *base = *now = 1;
     if (scale == SCALE_TOTAL) {
         *base = side_total(e, true);
@@ -96,6 +108,9 @@ static bool amounts(const struct workspace *w, enum scale scale, double *base, d
                              w->work ? "the base" : "the new side") ||
                    error_hint(err, two_profiles ? "give both -work=FILE and -base_work=FILE"
                                                 : "give -work=FILE");
+        if (!selects_by_value(engine_query(e)))
+            return error_set(err, "work is counted by exact values, not by patterns or ranges") ||
+                   error_hint(err, "select with -tag and -base_tag");
         *base = side_work(e, base_work, true);
         *now = side_work(e, w->work, false);
         if (*base <= 0 || *now <= 0)
@@ -168,6 +183,6 @@ struct figure comparison_describe_scale(const struct comparison *c)
 {
     struct figure f = {"scale: none"};
     if (c->scale != SCALE_NONE)
-        snprintf(f.text, sizeof f.text, "scale: %s, base x%.3g", scale_name(c->scale), c->factor);
+        snprintf(f.text, sizeof f.text, "scale: %s, base x%.4g", scale_name(c->scale), c->factor);
     return f;
 }

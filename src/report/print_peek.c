@@ -65,7 +65,7 @@ static void print_rows(struct printer *p, const top_rows *rows)
     if (format == FORMAT_CSV)
         buf_printf(p->out, "name,flat,cum,relation,other,%s\n", CSV_WEIGHT(p));
     if (format == FORMAT_TEXT && p->comparison.base) {
-        print_change_titles(p, "cum");
+        print_change_titles(p, "+/-cum");
         buf_putc(p->out, '\n');
     } else if (format == FORMAT_TEXT) {
         buf_puts(p->out, RULE

@@ -56,7 +56,12 @@ static void top_as_csv(const struct printer *p, const top_rows *rows)
 
 bool print_top(struct printer *p, struct error *err)
 {
-    (void)err;
+    if (p->options->has_gate && selection_total(p->selection) == 0) {
+        error_set(
+            err,
+            "the new profile has no samples, so the gate would pass without measuring anything");
+        return error_hint(err, "take the profile again, under load");
+    }
     if (p->comparison.base) {
         print_top_diff(p);
         return true;

@@ -13,9 +13,11 @@ static void keep_failures(struct printer *p, top_rows *rows)
             rows->at[kept++] = rows->at[i];
     rows->len = kept;
     p->gate_failed = kept > 0;
-    note_add(p->notes, "%zu %s grew by more than %g%% of the base total (%s), beyond noise", kept,
+    note_add(p->notes, "%zu %s grew by more than %g%% of the base total (%s), %s; %s", kept,
              kept == 1 ? "row" : "rows", p->options->fail_above,
-             print_value(p, weight_scaled(1, limit)).text);
+             print_value(p, weight_scaled(1, limit)).text,
+             p->comparison.exposure > 0 ? "beyond noise" : "with noise not judged",
+             comparison_describe_scale(&p->comparison).text);
 }
 
 static json_t *row_as_json(const struct top_row *row)
@@ -32,8 +34,8 @@ static void rows_as_text(const struct printer *p, const top_rows *rows, size_t a
     print_header(p);
     if (rows->len < all)
         buf_printf(p->out, "Showing top %zu nodes out of %zu\n", rows->len, all);
-    print_change_titles(p, "flat");
-    print_change_titles(p, "cum");
+    print_change_titles(p, "+/-flat");
+    print_change_titles(p, "+/-cum");
     for (size_t i = 0; i < rows->len; i++) {
         buf_putc(p->out, '\n');
         print_change(p, rows->at[i].flat_change);

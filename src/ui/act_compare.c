@@ -9,7 +9,6 @@ static struct query plain_query(struct ui *ui)
 {
     struct query query = query_side(&ui->view.query, false, &ui->lasting);
     query.compare = COMPARE_OFF;
-    query.scale = SCALE_DEFAULT;
     return query;
 }
 
@@ -17,6 +16,9 @@ static void start_comparing(struct ui *ui, const struct query *query)
 {
     if (!ui_change_query(ui, query))
         return;
+    if (query->compare == COMPARE_SELECTIONS && engine_profile(ui->engine)->info.has_base)
+        ui_say(ui, MESSAGE_INFO,
+               "comparing within the new profile; u or 0 returns to the two profiles");
     /* The largest change is what one came for. */
     ui->current.name.len = 0;
     ui->current.version = 0;
@@ -130,6 +132,8 @@ static bool open_base(struct ui *ui, struct str text)
     } else if (path.len) {
         struct query query = plain_query(ui);
         query.compare = COMPARE_PROFILES;
+        if (query.scale == SCALE_WORK) /* this base has no counts */
+            query.scale = SCALE_DEFAULT;
         ui_adopt_engine(ui, &query);
         ui_notify(ui, buf_str(&notes));
     }

@@ -26,6 +26,26 @@ const struct filter *tags_current_value(struct ui *ui)
     return line && line->kind == LINE_VALUE ? &line->row.filter : NULL;
 }
 
+/* After v, the base is all but the value that is kept, and stays so when another is. */
+static void move_the_rest(struct ui *ui, struct query *query, const struct filter *kept)
+{
+    const struct query before = *query;
+    for (size_t i = 0; kept && i < before.filter_count; i++) {
+        struct filter rest = before.filters[i];
+        if (rest.side != FOR_NEW || rest.skip || !str_equal(rest.key, kept->key))
+            continue;
+        rest.side = FOR_BASE;
+        rest.skip = true;
+        if (!query_has_filter(&before, &rest))
+            continue;
+        if (rest.kind != FILTER_UNTAGGED)
+            query_remove_filter(query, &ui->lasting, &rest);
+        rest.kind = kept->kind;
+        rest.value = kept->value;
+        query_add_filter(query, &ui->lasting, &rest);
+    }
+}
+
 /* With NULL, no filter on the key is left. */
 static void keep_only(struct ui *ui, uint32_t key, const struct filter *filter)
 {
@@ -33,6 +53,7 @@ static void keep_only(struct ui *ui, uint32_t key, const struct filter *filter)
     struct str name = profile_key_name(engine_profile(ui->engine), key);
     struct filter kept = filter ? *filter : (struct filter){0};
     kept.side = query_splits_key(&query, name, FOR_NEW) ? FOR_NEW : FOR_BOTH;
+    move_the_rest(ui, &query, filter);
     query_clear_key(&query, &ui->lasting, name);
     if (filter)
         query_add_filter(&query, &ui->lasting, &kept);

@@ -22,8 +22,9 @@ enum role change_role(struct change change)
 /* Scaling makes digits that mean nothing. */
 static struct str figure(struct ui *ui, int64_t weight, bool scaled, bool with_sign)
 {
-    bool rounded = scaled && ui->comparison.factor != 1 && !ui->report.unit.len;
-    struct str text = rounded ? show_estimate(ui, (double)weight) : show_weight(ui, weight);
+    struct str text = show_weight(ui, weight);
+    if (scaled && ui->comparison.factor != 1 && !ui->report.unit.len && text.len > strlen("49.66s"))
+        text = show_estimate(ui, (double)weight);
     return with_sign && weight > 0 && !str_is(text, "0") ? show_text(ui, "+%s", text.ptr) : text;
 }
 

@@ -225,6 +225,11 @@ struct str flame_title(struct ui *ui, int width)
     struct selection *s = engine_selection(ui->engine);
     if (selection_sum(s, MEASURE_SIZE) != selection_sum(s, MEASURE_WEIGHT))
         buf_puts(&text, "widths ignore signs, ");
+    const struct flame_box *cursor = flame_box_of(f, &f->boxes, f->cursor);
+    if (cursor && !cursor->narrow_count && cursor->right - cursor->left < 8 &&
+        f->cursor != TREE_ROOT)
+        buf_printf(&text, "[%.*s], ",
+                   STR_ARG(show_node(ui, flame_node_of(f, f->cursor), 28, NAME_TERSE)));
     if (f->shape.inverted)
         buf_puts(&text, "inverted, ");
     if (f->shape.folded)
@@ -235,7 +240,6 @@ struct str flame_title(struct ui *ui, int width)
     if (row_count(f) > f->views[0].rect.height)
         buf_printf(&text, "rows %d-%d of %d, ", f->top + 1, f->top + f->views[0].rect.height,
                    row_count(f));
-    const struct flame_box *cursor = flame_box_of(f, &f->boxes, f->cursor);
     if ((f->lost || (cursor && cursor->narrow_count)) && f->node != ID_NONE)
         buf_printf(&text, "%.*s is %s, ", STR_ARG(show_node(ui, f->node, 28, NAME_TERSE)),
                    f->zoom == TREE_ROOT || !f->lost ? "too narrow to draw" : "not in view");

@@ -81,7 +81,12 @@ static void draw_profile_line(struct ui *ui, struct area line)
         {paired ? show_text(ui, " (%.*s)", STR_ARG(show_tail(ui, str_of(w->base_source), 30)))
                 : none,
          ROLE_DIM, 6},
-        {show_text(ui, paired ? "  new %s" : " of %s", total.ptr), ROLE_STRONG, 1},
+        {show_text(ui,
+                   paired             ? "  new %s"
+                   : p->info.has_base ? " of the new profile's %s"
+                                      : " of %s",
+                   total.ptr),
+         ROLE_STRONG, 1},
         {in_duration(ui, duration_ns), ROLE_TEXT, 3},
         {paired ? show_text(ui, " (%.*s)", STR_ARG(show_tail(ui, str_of(w->sources[0]), 30)))
                 : none,
@@ -148,7 +153,7 @@ static void list_filters(struct ui *ui, bool brief, str_vec *out)
                      show_text(ui, "base: %s=%.*s", pattern_name(i), STR_ARG(q->base_patterns[i])));
     }
     if (ui->comparison.base && ui->hide_noise)
-        vec_push(out, STR("noise hidden"));
+        vec_push(out, STR("noise hidden in Top and Tags"));
     if (q->only_truncated)
         vec_push(out, STR("truncated stacks"));
     if (q->hide_runtime)
@@ -182,8 +187,9 @@ static void draw_filter_line(struct ui *ui, struct area line)
             &ui->comparison, selection_sum(ui->comparison.base, MEASURE_SIZE), selected);
         summary =
             query_is_split(&ui->view.query)
-                ? show_text(ui, "%s against %s", show_weight(ui, selected).ptr,
-                            show_weight(ui, selection_sum(ui->comparison.base, MEASURE_SIZE)).ptr)
+                ? show_text(ui, "base %s, new %s",
+                            show_weight(ui, selection_sum(ui->comparison.base, MEASURE_SIZE)).ptr,
+                            show_weight(ui, selected).ptr)
                 : change_sentence(ui, change);
     }
     int x =

@@ -272,6 +272,7 @@ void act_grid(struct ui *ui, int argument)
     if (!ui->grid)
         ui->grid = mem_alloc(1, sizeof *ui->grid);
     set_keys(ui->grid, line->key, other);
+    ui->describing = ui->comparison.base != NULL;
     /* A comparison is about the function that changed, as Tags shows it. */
     ui->grid->follows = ui->comparison.base && !ui->tags->whole_selection;
 }

@@ -139,7 +139,7 @@ static void draw_key(struct ui *ui, struct area a, const struct tags_line *line,
 {
     const struct tags_state *t = ui->tags;
     struct str count = show_text(ui, " (%s)", describe_count((int64_t)line->count).text);
-    bool collapsed = t->extents[line->key] == EXTENT_COLLAPSED;
+    bool collapsed = tags_extent(ui, line->key) == EXTENT_COLLAPSED;
     enum role role = search_matches(ui, PANE_TAGS, line->row.text) ? ROLE_MATCH : ROLE_STRONG;
     int x = area_text(a, 1, 0,
                       show_head(ui, line->row.text, collapsed ? a.rect.width / 2 : name_width + 1),
@@ -147,7 +147,11 @@ static void draw_key(struct ui *ui, struct area a, const struct tags_line *line,
     if (collapsed || x + (int)count.len <= name_width + 4)
         x = area_text(a, x, 0, count, ROLE_DIM);
     if (collapsed)
-        area_puts(a, x + 1, 0, t->sparse[line->key] ? "near unique; l opens" : "l opens", ROLE_DIM);
+        area_puts(a, x + 1, 0,
+                  tags_key_parts_sides(ui, line->key) ? "tells the sides apart"
+                  : t->sparse[line->key]              ? "near unique; l opens"
+                                                      : "l opens",
+                  ROLE_DIM);
 }
 
 static void draw_value(struct ui *ui, struct area a, const struct tags_line *line, int name_width)
@@ -251,7 +255,7 @@ static void draw(struct ui *ui, struct area a)
                t->lines.at[i + 1].kind != LINE_KEY)
             line--;
         struct area row = area_row(a, 0, list_y(&t->list, i), a.rect.width);
-        if (line->kind == LINE_KEY && t->extents[line->key] != EXTENT_COLLAPSED &&
+        if (line->kind == LINE_KEY && tags_extent(ui, line->key) != EXTENT_COLLAPSED &&
             (line->has_work || !t->per_work || ui->comparison.base))
             table_draw_titles(&table, row, 2 + name_width, 0);
         if (line->kind == LINE_KEY) {

@@ -190,6 +190,11 @@ static void draw_name(struct ui *ui, struct area a, const struct top_row *row)
     /* The name matters more than the note, which is then cut to a letter. */
     if (suffix.len && show_width(ui, name_without_path(row->name)) + (int)suffix.len > width)
         suffix = row->inlining == INLINING_ALWAYS ? STR(" (i)") : STR(" (pi)");
+    /* The columns that say so are the first to be left out. */
+    const struct change *cum = &row->cum_change;
+    if (cum->delta && (!cum->base || !cum->now) &&
+        !table_has(&ui->top->table, COLUMN_CUM_CHANGE + CHANGE_RELATIVE))
+        suffix = cum->base ? STR(" gone") : STR(" new");
     bool noise =
         row->flat_change.verdict == VERDICT_NOISE && row->cum_change.verdict == VERDICT_NOISE;
     enum role role = search_matches(ui, PANE_TOP, row->name) ? ROLE_MATCH

@@ -51,6 +51,14 @@ int table_open_gap(struct table *t, int id, int gap)
     return -1;
 }
 
+bool table_has(const struct table *t, int id)
+{
+    for (int i = 0; i < t->count; i++)
+        if (t->columns[i].id == id)
+            return true;
+    return false;
+}
+
 int table_column_at(const struct table *t, int offset)
 {
     for (int i = 0; i < t->count; i++)

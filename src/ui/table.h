@@ -32,6 +32,7 @@ void table_add(struct table *t, int id, struct str title, int width, int expenda
 int table_fit(struct table *t, int first, int end, int available);
 /* Leaves `gap` blank cells after a column. Returns their offset, or -1 without that column. */
 int table_open_gap(struct table *t, int id, int gap);
+bool table_has(const struct table *t, int id);
 /* The id of the column at this offset, or -1 past the last. */
 int table_column_at(const struct table *t, int offset);
 void table_draw_titles(const struct table *t, struct area a, int x, int y);

@@ -81,6 +81,17 @@ void tags_release(struct ui *ui)
     free(t);
 }
 
+bool tags_key_parts_sides(const struct ui *ui, uint32_t key)
+{
+    struct str name = profile_key_name(engine_profile(ui->engine), key);
+    return ui->comparison.base && query_splits_key(&ui->view.query, name, FOR_BASE);
+}
+
+enum key_extent tags_extent(const struct ui *ui, uint32_t key)
+{
+    return tags_key_parts_sides(ui, key) ? EXTENT_COLLAPSED : ui->tags->extents[key];
+}
+
 static bool searching(const struct ui *ui)
 {
     return ui->search.regex && ui->search.pane == PANE_TAGS;
@@ -122,7 +133,7 @@ static bool must_show(struct ui *ui, uint32_t key, const struct tag_row *row)
 static void add_values(struct ui *ui, const struct tag_table *table, struct tags_line line)
 {
     struct tags_state *t = ui->tags;
-    enum key_extent extent = t->extents[line.key];
+    enum key_extent extent = tags_extent(ui, line.key);
     tag_rows rows = {0};
     tags_key_rows(ui, table, line.key, &rows);
     bool all = extent == EXTENT_FULL || rows.len <= ALL_SHOWN_UP_TO || shows_ranges(ui, line.key);
@@ -180,10 +191,10 @@ static void make_lines(struct ui *ui, struct tags_state *t)
             .total = table.sizes->totals[key],
             .whole_total = table.present->totals[key],
         };
-        line.overlaps = t->extents[key] != EXTENT_COLLAPSED &&
+        line.overlaps = tags_extent(ui, key) != EXTENT_COLLAPSED &&
                         tag_key_overlaps(&table, key, lists_get(&t->labels_by_key, key));
         vec_push(&t->lines, line);
-        if (t->extents[key] != EXTENT_COLLAPSED || searching(ui))
+        if (tags_extent(ui, key) != EXTENT_COLLAPSED || searching(ui))
             add_values(ui, &table, line);
     }
 }

@@ -74,5 +74,8 @@ const struct tags_line *tags_current_line(struct ui *ui);
 void tags_describe_scope(struct ui *ui, struct tag_scope scope, struct report_options *report);
 /* The same for the filter of a value. */
 const struct filter *tags_current_value(struct ui *ui);
+/* True if the sides of a comparison differ in this key. Its changes then say nothing. */
+bool tags_key_parts_sides(const struct ui *ui, uint32_t key);
+enum key_extent tags_extent(const struct ui *ui, uint32_t key);
 
 #endif

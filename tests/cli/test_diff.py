@@ -1,6 +1,6 @@
 """proftop diff, its gate, and pprof's flags for comparing."""
 
-from pprof_writer import Writer
+from pprof_writer import Writer, message
 from product import CASES, R1, TENANTD, Case, output, report, run, top
 
 MS = 1_000_000
@@ -111,7 +111,26 @@ class Diff(Case):
             rows(self.file(base.bytes()), self.file(new.bytes()))["f"]["significant"], False
         )
 
+    def test_each_side_has_its_own_period(self):
+        paths = []
+        for period, weight in ((10 * MS, 10_000 * MS), (MS, 13_501 * MS)):
+            w = Writer().raw(12, period).add("f", weight)
+            paths.append(
+                self.file(w.raw(11, message(w.string("cpu"), w.string("nanoseconds"))).bytes())
+            )
+        self.assertIs(rows(*paths)["f"]["significant"], True)
+
     def test_mistakes(self):
+        self.assert_fails("base is empty", "diff", "", R1)
+        self.assert_fails("no samples", "diff", "-fail_above=5", R1, CASES / "no-samples.pb.gz")
+        self.assert_fails(
+            "exact values",
+            "-scale=work",
+            "-work",
+            TENANTD / "r1/work.csv",
+            "-base_only=tagfocus=acme",
+            R1,
+        )
         self.assert_fails("two profiles", "diff", R1)
         self.assert_fails("cannot be combined", "-base", R1, "-diff_base", R1, R2)
         self.assert_fails("no base", "-fail_above=5", R1)
@@ -127,6 +146,7 @@ class Scaling(Case):
 
     def test_defaults(self):
         self.assert_scale("none", 1, R1, R2)
+        self.assert_scale("none", 1, "-new_only=ignore=decode", R1, R2)
         self.assert_scale("duration", 15 / 25, R1, SHORT)
         heaps = [
             self.file(Writer("inuse_space/bytes", seconds=n).add("f", 1).bytes()) for n in (1, 9)

@@ -55,6 +55,9 @@ class Profiles(ScreenCase):
         self.assert_shows(after("D4g", "diff", base, new), r"\+fresh \+200 .*-old -200 │same ~\+2")
         self.assert_shows(after("", "diff", base, new), "200 0 -200 gone old")
 
+    def test_new_is_marked_at_any_width(self):
+        self.assert_shows(compared("", "60x24"), "main.escapeCells new")
+
     def test_hiding_noise(self):
         self.assertNotIn("main.signRecord │", " ".join(compared("~").split()))
         self.assert_shows(compared("~z"), "noise hidden", "main.escapeCells")
@@ -93,21 +96,25 @@ class Selections(ScreenCase):
         self.assert_shows(
             after("2jv"),
             "scale: total",
-            "^5.16s against 33.55s",
+            "^base 33.55s, new 5.16s",
             r"function .*\n>.* \+2.08s \+86% main.decode",
         )
 
+    def test_the_rest_follows_the_value(self):
+        self.assert_shows(after("2jv]"), "^base 34.43s, new 4.28s")
+        self.assert_shows(compared("2jv0"), "base 49.58s .* new 49.66s")
+
     def test_mark_and_compare(self):
         self.assert_shows(
-            after("]m]d"), "^5.16s against 18.30s new: tenant=initech · base: tenant=acme"
+            after("]m]d"), "^base 18.30s, new 5.16s new: tenant=initech · base: tenant=acme"
         )
-        self.assert_shows(after("]m]d<Enter>"), "^4.49s against 9.01s", "base x0.282")
-        self.assert_shows(after("]m]d]"), "^4.28s against 18.30s")
-        self.assert_shows(after("m]d]"), "against 49.58s")
-        self.assert_shows(after("&decode<Enter>m&<C-u>checksum<Enter>d"), "^5.25s against 20.18s")
+        self.assert_shows(after("]m]d<Enter>"), "^base 9.01s, new 4.49s", "base x0.282")
+        self.assert_shows(after("]m]d]"), "^base 18.30s, new 4.28s")
+        self.assert_shows(after("m]d]"), "^base 49.58s, new")
+        self.assert_shows(after("&decode<Enter>m&<C-u>checksum<Enter>d"), "^base 20.18s, new 5.25s")
         self.assert_shows(after("]m]dd"), "^5.16s selected")
         self.assert_shows(after("d"), "there is no base")
 
     def test_the_command_repeats_it(self):
         flags = shown_commands("2jv")[0].replace("\\\n", "").replace("'", "").split()[1:]
-        self.assert_shows(after("", *flags), "^5.16s against 33.55s")
+        self.assert_shows(after("", *flags), "^base 33.55s, new 5.16s")

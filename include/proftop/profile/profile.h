@@ -68,7 +68,7 @@ struct profile_info {
     /* A profile can hold the base of a comparison as well, in the samples from `base_start` on. */
     bool has_base;
     size_t base_start;
-    int64_t base_time_ns, base_duration_ns;
+    int64_t base_time_ns, base_duration_ns, base_period;
 };
 
 struct profile {
