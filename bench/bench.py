@@ -50,10 +50,13 @@ def synthetic(samples: int) -> Path:
 
 
 def compare(proftop: Path, name: str, path: Path, rounds: int, speed: int, memory: int) -> bool:
-    """The two take turns, so that a busy spell on the machine slows both."""
-    pairs = [(measure(proftop, "-top", path),
-              measure(PEER / "pprof", "-symbolize=none", "-top", path)) for _ in range(rounds)]
-    ours, theirs = median([pair[0] for pair in pairs]), median([pair[1] for pair in pairs])
+    """The two take turns, so that a busy spell on the machine slows both. One run of proftop is
+    too short to average such spells out, as a long run of pprof does, so it gets five."""
+    runs, peer_runs = [], []
+    for _ in range(rounds):
+        runs += [measure(proftop, "-top", path) for _ in range(5)]
+        peer_runs.append(measure(PEER / "pprof", "-symbolize=none", "-top", path))
+    ours, theirs = median(runs), median(peer_runs)
     faster, smaller = theirs.seconds / ours.seconds, theirs.mebibytes / ours.mebibytes
     met = faster >= speed and smaller >= memory
     sizes = [f", {cost.mebibytes:.0f} MiB" if memory else "" for cost in (ours, theirs)]
