@@ -113,9 +113,7 @@ static void draw_profile_line(struct ui *ui, struct area line)
          ROLE_STRONG, 0},
         {core_usage(ui), ROLE_TEXT, 3},
     };
-    struct str checks = checks_count(ui) && line.rect.width >= 50
-                            ? show_text(ui, " ! %s", show_count(ui, checks_count(ui), "check").ptr)
-                            : none;
+    struct str checks = line.rect.width >= 50 ? checks_badge(ui) : none;
     area_text_right(line, line.rect.width, 0, checks, ROLE_WARNING);
     draw_pieces(ui, area_row(line, 0, 0, line.rect.width - (int)checks.len), pieces,
                 COUNT_OF(pieces));

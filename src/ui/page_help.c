@@ -35,7 +35,8 @@ void act_help(struct ui *ui, int argument)
         show_text(ui, "%s %s", show_symbol(ui, SYMBOL_KEPT), show_symbol(ui, SYMBOL_SKIPPED)).ptr,
         "A tag value that is kept, or dropped.");
     add_symbol(ui, show_symbol(ui, SYMBOL_ASCENDING),
-               "A cost per unit of work that is surely twice the median of the others.");
+               "A cost per unit of work that is surely twice the median of the others. Before a "
+               "key in Tags, that there are rows above.");
     add_symbol(ui, "* +",
                "In Source, a line with over half, or over an eighth, of the hottest line's cum.");
     add_symbol(ui, "[name]", "In Flame, each frame of the current function. A * marks a match.");

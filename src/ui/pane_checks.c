@@ -35,7 +35,7 @@ static void release(struct ui *ui)
     free(ui->checks);
 }
 
-int checks_count(struct ui *ui)
+static int checks_count(struct ui *ui)
 {
     if (!ui->checks)
         ui->checks = mem_alloc(1, sizeof *ui->checks);
@@ -49,6 +49,20 @@ int checks_count(struct ui *ui)
     for (size_t i = 0; i < c->checks.findings.len; i++)
         count += !c->checks.findings.at[i].repeat;
     return count;
+}
+
+struct str checks_badge(struct ui *ui)
+{
+    /* On a larger profile they would hold up the first screen, so they wait until asked for. */
+    enum {
+        MOST_SAMPLES_UNASKED = 200000
+    };
+    bool known = ui->checks && ui->checks->column_plus_one == engine_column(ui->engine) + 1;
+    if (!known && ui->overlay != PANE_CHECKS &&
+        profile_sample_count(engine_profile(ui->engine)) > MOST_SAMPLES_UNASKED)
+        return STR(" ! runs the checks");
+    return checks_count(ui) ? show_text(ui, " ! %s", show_count(ui, checks_count(ui), "check").ptr)
+                            : STR("");
 }
 
 static void add_text(struct ui *ui, struct str text, int indent, enum role role)

@@ -260,6 +260,8 @@ static void draw(struct ui *ui, struct area a)
             table_draw_titles(&table, row, 2 + name_width, 0);
         if (line->kind == LINE_KEY) {
             draw_key(ui, row, line, name_width);
+            if (line != &t->lines.at[i]) /* there are rows above */
+                area_puts(row, 0, 0, show_symbol(ui, SYMBOL_ASCENDING), ROLE_DIM);
             continue;
         }
         draw_value(ui, row, line, name_width);

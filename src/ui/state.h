@@ -111,7 +111,8 @@ bool ui_save(struct ui *ui, struct str path, struct str bytes);
 bool ui_run_report(struct ui *ui, const struct settings *settings, struct str title);
 
 /* pane_checks.c */
-int checks_count(struct ui *ui);
+/* For the end of the first line; empty if there are no findings. */
+struct str checks_badge(struct ui *ui);
 
 /* act_tags.c */
 /* Adds the keys that would put Tags in its present mode. */

@@ -2,6 +2,7 @@
 
 import base64
 import fcntl
+import gzip
 import os
 import re
 import select
@@ -11,7 +12,7 @@ import subprocess
 import termios
 import time
 
-from product import CASES, ENV, PROFTOP, R1, SOURCE_PATH, Case
+from product import CASES, ENV, PROFTOP, R1, SOURCE_PATH, TOP, Case
 
 LEAVE_SCREEN = b"\x1b[?1049l"
 PATIENCE = 10
@@ -122,6 +123,28 @@ class Starting(Case):
     def test_profile_on_standard_input(self):
         with open(R1, "rb") as file:
             Terminal(self, "-", stdin=file).opened().type("]").expect("tenant=acme")
+
+    def test_a_long_load_shows_progress(self):
+        data = gzip.decompress(R1.read_bytes())
+        reader, writer = os.pipe()
+        terminal = Terminal(self, "-", stdin=reader)
+        os.close(reader)
+        with open(writer, "wb", buffering=0) as pipe:
+            while b"reading standard input" not in terminal.seen:
+                self.assertTrue(data, "the whole profile was read without a word")
+                pipe.write(data[:500])
+                data = data[500:]
+                terminal.read(0.05)
+            pipe.write(data)
+        terminal.opened().expect("49.58s")
+
+    def test_the_built_in_terminal_description_works(self):
+        entry = "".join(
+            re.findall(r'(?m)^"(.*)"', (TOP / "src/term/fallback_terminfo.h").read_text())
+        )
+        terminal = Terminal(self, TERM="proftop-fallback", TERMINFO=entry).opened()
+        self.assertNotIn(b"\x1b(B", terminal.seen)  # which xterm's entry would send
+        terminal.type("\x1b[B\r").expect("focus main.mix")
 
     def test_no_controlling_terminal(self):
         master, slave = os.openpty()
