@@ -168,8 +168,8 @@ const int64_t *selection_stacks(struct selection *s, enum measure measure)
     if (!sums->stacks)
         sums->stacks = mem_alloc(count, sizeof *sums->stacks);
     int64_t *stacks = memset(sums->stacks, 0, count * sizeof *stacks);
-    /* Masks, not branches: whether a sample passes is too random to predict. */
     const struct sample_range range = selection_range(s);
+    /* Masks, not branches: whether a sample passes is too random to predict. */
     for (size_t i = range.first; i < range.end; i++)
         stacks[p->sample_stacks.at[i]] +=
             values[i] & -(int64_t)(blame[p->sample_label_sets.at[i]] == BLAME_NONE);

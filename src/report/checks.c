@@ -59,6 +59,12 @@ static struct finding noisy_value(const struct checker *c, uint32_t label)
     return f;
 }
 
+static bool is_noisy_value(const struct checker *c, size_t label)
+{
+    const struct label *l = &c->profile->labels.at[label];
+    return l->text && !c->sparse[l->key] && noise_is_high(c->samples->labels[label]);
+}
+
 static void check_sample_counts(struct checker *c, struct selection *all)
 {
     enum {
@@ -80,14 +86,13 @@ static void check_sample_counts(struct checker *c, struct selection *all)
     int64_t *weights = arena_alloc(c->arena, p->keys.len, sizeof *weights);
     for (size_t i = 0; i < p->labels.len; i++) {
         uint32_t key = p->labels.at[i].key;
-        if (p->labels.at[i].text && !c->sparse[key] && noise_is_high(c->samples->labels[i])) {
+        if (is_noisy_value(c, i)) {
             counts[key]++;
             weights[key] += MIN(c->sizes->labels[i], c->total - weights[key]);
         }
     }
     for (uint32_t i = 0; i < p->labels.len; i++)
-        if (counts[p->labels.at[i].key] && counts[p->labels.at[i].key] <= MOST_NAMED &&
-            p->labels.at[i].text && noise_is_high(c->samples->labels[i]))
+        if (is_noisy_value(c, i) && counts[p->labels.at[i].key] <= MOST_NAMED)
             vec_push(&c->out->findings, noisy_value(c, i));
     for (uint32_t key = 0; key < p->keys.len; key++) {
         if (counts[key] <= MOST_NAMED)

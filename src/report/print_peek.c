@@ -107,11 +107,12 @@ bool print_peek(struct printer *p, struct error *err)
     const struct report_options *given = p->options;
     untrimmed.trim = false;
     p->options = &untrimmed;
-    struct trimmed_graph g;
-    trimmed_graph_init(&g, p);
+    struct trimmed_graph g = {0};
     if (p->comparison.base) {
         top_rows_compare(p->engine, &p->comparison, &g.rows);
         top_rows_sort(&g.rows, given->by_cum ? TOP_BY_CUM : TOP_BY_FLAT);
+    } else {
+        trimmed_graph_init(&g, p);
     }
     if (untrimmed.format == FORMAT_TEXT && p->comparison.base)
         print_header(p);

@@ -52,6 +52,7 @@ enum report_outcome report_run(const struct workspace *w, const struct settings 
     if (!engine_set_query(w->engine, &query, err) || !comparison_init(&comparison, w, err))
         return REPORT_ERROR;
     struct selection *selection = engine_selection(w->engine);
+    int64_t unfiltered_total = reference_total(w->engine, false);
     struct printer p = {
         .workspace = w,
         .engine = w->engine,
@@ -61,8 +62,9 @@ enum report_outcome report_run(const struct workspace *w, const struct settings 
         .out = out,
         .notes = notes,
         .unit = options->unit.len ? options->unit : STR("minimum"),
-        .total = reference_total(w->engine, options->relative_percentages),
-        .unfiltered_total = reference_total(w->engine, false),
+        .total =
+            options->relative_percentages ? reference_total(w->engine, true) : unfiltered_total,
+        .unfiltered_total = unfiltered_total,
         .comparison = comparison,
     };
     engine_filter_notes(w->engine, notes);
