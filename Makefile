@@ -16,9 +16,10 @@ PYTHON ?= python3
 JOBS := $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)
 
 # Expanded only when used, so that "make deps test" sees what deps has just installed.
-LIBRARIES := ncursesw zlib libprotobuf-c libpcre2-8 jansson
+LIBRARIES := ncursesw zlib libzstd liblz4 libprotobuf-c libpcre2-8 jansson libevent_openssl \
+	libevent_extra libevent_core openssl libdw libelf
 LIBRARY_CFLAGS = $(filter-out -D_XOPEN_SOURCE%,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
-LIBRARY_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES))
+LIBRARY_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -liberty
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
 LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -isystem $(BUILD)/gen $(LIBRARY_CFLAGS)
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP -c
@@ -30,7 +31,7 @@ PROTO := $(BUILD)/gen/profile.pb-c
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO).o
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
-C_FILES := $(wildcard src/*/*.[ch] include/proftop/*/*.h tests/unit/*.[ch] bench/*.c)
+C_FILES := $(wildcard src/*/*.[ch] include/proftop/*/*.h tests/unit/*.[ch] tests/fuzz/*.[ch] bench/*.c)
 RUN_TESTS = $(PYTHON) tests/run.py --build $(BUILD)
 
 .PHONY: all deps demo programs test test-peers test-sanitize lint bench generated screens clean \
@@ -117,4 +118,5 @@ screens: $(BUILD)/proftop
 clean:
 	rm -rf $(BUILD)
 
+include $(wildcard mk/*.mk)
 -include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/unit/*.d)

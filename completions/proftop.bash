@@ -5,7 +5,7 @@ _proftop() {
     [[ $flag == = ]] && flag=${COMP_WORDS[COMP_CWORD - 2]}
     [[ $word == = ]] && word=
     case ${flag/#--/-} in
-    -format) words='text json csv' ;;
+    -format) words='text json csv svg' ;;
     -sort) words='flat cum' ;;
     -granularity) words='functions filefunctions files lines addresses' ;;
     -scale) words='none duration total work' ;;
@@ -16,7 +16,15 @@ _proftop() {
         -tags
         -list
         -peek
+        -tree
+        -traces
+        -dot
+        -svg
+        -flame
         -folded
+        -raw
+        -comments
+        -proto
         -crosstab
         -check
         -output
@@ -43,6 +51,8 @@ _proftop() {
         -alloc_objects
         -contentions
         -total_delay
+        -mean
+        -mean_delay
         -functions
         -filefunctions
         -files
@@ -79,7 +89,6 @@ _proftop() {
         -new_only
         -source_path
         -trim_path
-        -symbolize
         -work
         -work_metric
         -work_before
@@ -88,6 +97,34 @@ _proftop() {
         -diff_base
         -normalize
         -fail_above
+        -symbolize
+        -max_size
+        -seconds
+        -timeout
+        -header
+        -tls_ca
+        -tls_cert
+        -tls_key
+        -live
+        -pyroscope
+        -query
+        -from
+        -until
+        -group_by
+        -pid
+        -process
+        -signal
+        -dir
+        -from_dir
+        -name
+        -trace
+        -interval
+        -window
+        -cpu
+        -mem
+        -cooldown
+        -keep
+        -count
         -keys
         -screen
         -screen_roles

@@ -30,10 +30,10 @@ bool flag_fail_unknown(struct str name, const char *where_listed, struct error *
 
 bool flag_is_for_start(const struct flag *flag)
 {
-    const struct flag *first_of_group = flag;
-    while (!first_of_group->group)
-        first_of_group--;
-    return strcmp(first_of_group->group, FLAGS_FOR_START) == 0;
+    for (const struct flag *before = flags; before <= flag; before++)
+        if (before->group && strcmp(before->group, FLAGS_FOR_START) == 0)
+            return true;
+    return false;
 }
 
 bool flag_is_report(const struct flag *flag)

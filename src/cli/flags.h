@@ -3,6 +3,8 @@
 #ifndef PROFTOP_CLI_FLAGS_H
 #define PROFTOP_CLI_FLAGS_H
 
+#include "proftop/collect/capture_options.h"
+#include "proftop/collect/sources.h"
 #include "proftop/report/report.h"
 
 /* What the command line asks for. */
@@ -11,6 +13,11 @@ struct options {
     VEC(const char *) sources;
     struct str keys, work, work_before, work_metric, base_work;
     struct str base, diff_base;
+    struct str symbolize;
+    struct source_options fetch;
+    struct capture_options capture;
+    struct watch_options watch;
+    bool live;
     bool normalize;
     bool subtract;                   /* compare as pprof does, in one profile of differences */
     int screen_width, screen_height; /* 0 unless -screen is given */
@@ -53,8 +60,8 @@ struct flag_call {
     enum filter_side side;
 };
 
-/* The group of the flags that mean nothing at the : prompt. */
-#define FLAGS_FOR_START "On the command line only"
+/* From this group on, flags mean nothing at the : prompt. */
+#define FLAGS_FOR_START "Inputs"
 
 extern const struct flag flags[];
 extern const size_t flag_count;

@@ -36,7 +36,7 @@ static struct profile *join_base(const struct profile *p, const char *path,
 bool inputs_open(struct inputs *in, struct options *o, struct progress *progress, struct buf *notes,
                  struct error *err)
 {
-    struct load_options load = {notes, progress_reading, progress};
+    struct load_options load = {notes, progress_reading, progress, o->fetch.load.max_size};
     struct query *query = &o->settings.query;
     in->profile = load_files(o->sources.at, o->sources.len, &load, err);
     struct str base = o->diff_base.len ? o->diff_base : o->base;

@@ -119,7 +119,8 @@ static bool describe_self(const struct options *options, struct error *err)
 int main(int argc, char **argv)
 {
     mem_tune();
-    struct options options = {.settings = settings_default()};
+    struct options options = {
+        .settings = settings_default(), .fetch.cancel_fd = -1, .watch = WATCH_DEFAULTS};
     struct arena arena = {0};
     struct error err;
     bool ok = parse_arguments(argc, argv, &options, &arena, &err);
@@ -131,6 +132,7 @@ int main(int argc, char **argv)
     if (status == EXIT_TROUBLE)
         console_error(&err);
     vec_release(&options.sources);
+    vec_release(&options.fetch.http.headers);
     arena_release(&arena);
     return (int)status;
 }

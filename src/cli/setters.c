@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "proftop/base/clock.h"
 #include "proftop/base/path.h"
 #include "proftop/profile/units.h"
 
@@ -42,6 +43,37 @@ bool set_fraction(const struct flag_call *call)
     if (end == text || *end || !isfinite(fraction) || fraction < 0)
         return error_set(call->err, "\"%s\" is not a fraction such as 0.005", text);
     *(double *)field(call) = fraction;
+    return true;
+}
+
+bool set_percent(const struct flag_call *call)
+{
+    struct flag_call percent = *call;
+    percent.value.len -= str_ends(call->value, "%");
+    return set_fraction(&percent) ||
+           error_set(call->err, "\"%.*s\" is not a percentage such as 5", STR_ARG(call->value));
+}
+
+bool set_positive(const struct flag_call *call)
+{
+    return set_count(call) &&
+           (*(int64_t *)field(call) > 0 || error_set(call->err, "it must be at least 1"));
+}
+
+bool set_duration(const struct flag_call *call)
+{
+    return duration_parse(call->value, field(call)) ||
+           error_set(call->err, "\"%.*s\" is not a time such as 500ms, 30s or 5m",
+                     STR_ARG(call->value));
+}
+
+bool set_size(const struct flag_call *call)
+{
+    struct quantity size;
+    if (!quantity_parse_strict(call->value, &size) || size.number <= 0 ||
+        (size.unit->family != UNIT_SIZE && size.unit->family != UNIT_PLAIN))
+        return error_set(call->err, "\"%.*s\" is not a size such as 4GB", STR_ARG(call->value));
+    *(uint64_t *)field(call) = (uint64_t)weight_scaled(size.number, size.unit->factor);
     return true;
 }
 
@@ -212,11 +244,8 @@ bool set_scale(const struct flag_call *call)
 
 bool set_gate(const struct flag_call *call)
 {
-    struct flag_call percent = *call;
-    percent.value.len -= str_ends(call->value, "%");
     call->options->settings.report.has_gate = true;
-    return set_fraction(&percent) ||
-           error_set(call->err, "\"%.*s\" is not a percentage such as 5", STR_ARG(call->value));
+    return set_percent(call);
 }
 
 bool set_screen(const struct flag_call *call)
@@ -237,8 +266,16 @@ bool set_screen(const struct flag_call *call)
     return true;
 }
 
-bool set_nothing(const struct flag_call *call)
+bool set_mean_delay(const struct flag_call *call)
 {
-    (void)call;
+    if (call->on)
+        call->options->settings.query.sample_type = STR("delay");
+    call->options->settings.report.mean = call->on;
+    return true;
+}
+
+bool set_header(const struct flag_call *call)
+{
+    vec_push(&call->options->fetch.http.headers, call->value);
     return true;
 }

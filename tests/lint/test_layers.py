@@ -14,7 +14,9 @@ DIRECTLY_BELOW = {
     "term": ["ui"],
     "io": ["base"],
     "formats": ["profile", "io"],
-    "cli": ["term", "formats"],
+    "symbols": ["profile", "io"],
+    "collect": ["formats"],
+    "cli": ["term", "collect", "symbols"],
 }
 
 

@@ -10,6 +10,7 @@ struct load_options {
     /* If set, called now and then with the bytes read so far. `size` is 0 if it is unknown. */
     void (*progress)(void *context, const char *name, uint64_t done, uint64_t size);
     void *context;
+    uint64_t max_size; /* of the unpacked data; 0 for the default */
 };
 
 /* `name` is for messages. The caller closes `in`. */

@@ -30,7 +30,15 @@ enum report_kind {
     REPORT_TAGS,
     REPORT_LIST,
     REPORT_PEEK,
+    REPORT_TREE,
+    REPORT_TRACES,
+    REPORT_DOT,
+    REPORT_SVG,
+    REPORT_FLAME,
     REPORT_FOLDED,
+    REPORT_RAW,
+    REPORT_COMMENTS,
+    REPORT_PROTO,
     REPORT_CROSSTAB,
     REPORT_CHECK,
 };
@@ -39,6 +47,7 @@ enum report_format {
     FORMAT_TEXT,
     FORMAT_JSON,
     FORMAT_CSV,
+    FORMAT_SVG,
 };
 
 struct report_options {
@@ -53,7 +62,7 @@ struct report_options {
     struct str unit;
     int64_t node_count; /* 0 for all; negative if not given */
     double node_fraction, edge_fraction;
-    bool by_cum, sort_given, trim, drop_negative, relative_percentages, compact_labels;
+    bool mean, by_cum, sort_given, trim, drop_negative, relative_percentages, compact_labels;
     bool keep_tabs; /* in names, as pprof does; for output that no terminal shows */
 };
 

@@ -1,0 +1,41 @@
+/* Turns what the user named, be it files, URLs or a query for Pyroscope, into one profile.
+ * Nothing here writes to the terminal, so it can run on any thread. */
+#ifndef PROFTOP_COLLECT_SOURCES_H
+#define PROFTOP_COLLECT_SOURCES_H
+
+#include "proftop/base/arena.h"
+#include "proftop/formats/load.h"
+#include "proftop/io/http.h"
+
+struct pyroscope_query {
+    struct str server; /* empty unless Pyroscope is to be asked */
+    struct str query, from, until, group_by;
+};
+
+struct source_options {
+    struct load_options load;
+    struct http_options http;
+    int64_t duration_ms; /* -seconds; 0 if it is not given */
+    /* With a server, each name is a query or a range that overrides this one. */
+    struct pyroscope_query pyroscope;
+    bool with_heap; /* beside a CPU profile from a URL, fetch the allocations of its window */
+    bool unsaved;   /* keep no copy of what is fetched */
+    int cancel_fd;  /* the work is abandoned once this is readable; -1 for none */
+    /* If set, called a few times a second with load.context. `left_ms` is negative if unknown. */
+    void (*waiting)(void *context, const char *name, int64_t left_ms);
+};
+
+/* A zeroed one is empty. */
+struct loaded {
+    struct profile *profile;
+    struct profile *heap; /* NULL unless `with_heap` was set and it could be fetched */
+    str_vec saved;        /* the paths of the copies */
+    struct arena arena;
+};
+
+/* Merges the sources if there are several. Release `out` either way. */
+bool sources_load(const char *const *names, size_t count, const struct source_options *options,
+                  struct loaded *out, struct error *err);
+void loaded_release(struct loaded *l);
+
+#endif
