@@ -1,4 +1,8 @@
-/* HTTP and HTTPS requests. */
+/* HTTP and HTTPS requests. Calls block, share nothing, and can run on any thread.
+ *
+ * Redirects are followed, and http_proxy, https_proxy and no_proxy obeyed. The URL's credentials,
+ * the user's headers and the client certificate go only to the origin that was named. No error
+ * holds a credential. */
 #ifndef PROFTOP_IO_HTTP_H
 #define PROFTOP_IO_HTTP_H
 
@@ -11,5 +15,40 @@ struct http_options {
     struct str tls_ca, tls_cert, tls_key;
     int64_t timeout_ms; /* 0 for pprof's rule */
 };
+
+/* One request and its outcome. Zero it, and set at least the URL. */
+struct http_call {
+    const char *url;          /* http://, https:// or https+insecure:// */
+    const char *content_type; /* if set, the request is a POST of `request` */
+    struct str request;
+    const char *accept;
+    int64_t duration_ms; /* how long the server is meant to take; the timeout follows from it */
+    uint64_t max_bytes;  /* of the reply, once decoded; 0 for the default */
+
+    bool ok;            /* a whole reply came with status 200; if not, `error` says why */
+    bool cancelled;     /* it was abandoned, or never begun */
+    int status;         /* 0 if no header came */
+    bool from_pprof;    /* the reply has the mark of Go's pprof handlers */
+    struct buf body;    /* empty unless `ok` */
+    struct error error; /* with the server's own words, if it sent any */
+};
+
+struct http_control {
+    int cancel_fd; /* everything is abandoned once this is readable; -1 for none. It is not read. */
+    size_t at_once; /* the most calls under way at a time; 0 for all */
+    /* If set, called a few times a second with the call that has the longest to go. `left_ms` is
+     * negative if unknown. `received` is the size of its body so far. */
+    void (*waiting)(void *context, const struct http_call *call, int64_t left_ms,
+                    uint64_t received);
+    /* If set, called as each call ends. It may take the body. False abandons the others. */
+    bool (*done)(void *context, struct http_call *call);
+    void *context;
+};
+
+/* Starts the calls in order and returns when all have ended; true if all are `ok`. One that fails
+ * does not stop the others. `control` may be NULL. */
+bool http_run(struct http_call *calls, size_t count, const struct http_options *options,
+              const struct http_control *control);
+void http_call_release(struct http_call *call);
 
 #endif
