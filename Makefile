@@ -3,6 +3,7 @@
 # make demo            explore a bundled profile
 # make test            unit, command-line, screen and terminal tests
 # make test-peers      compare with go tool pprof
+# make test-system     test against real servers, profilers and sshd
 # make test-sanitize   the tests again, under ASan with UBSan and under TSan
 # make lint            formatting, static analysis, strict warnings and the layer rules
 # make bench           time proftop beside pprof
@@ -34,7 +35,7 @@ TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tes
 C_FILES := $(wildcard src/*/*.[ch] include/proftop/*/*.h tests/unit/*.[ch] tests/fuzz/*.[ch] bench/*.c)
 RUN_TESTS = $(PYTHON) tests/run.py --build $(BUILD)
 
-.PHONY: all deps demo programs test test-peers test-sanitize lint bench generated screens clean \
+.PHONY: all deps demo programs test test-peers test-system test-sanitize lint bench generated screens clean \
 	format peer check-libraries compile-flags
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -86,6 +87,10 @@ peer:
 
 test-peers: $(BUILD)/proftop peer
 	@$(RUN_TESTS) peers
+
+test-system: $(BUILD)/proftop peer
+	@scripts/deps.sh system
+	@$(RUN_TESTS) system
 
 test-sanitize:
 	$(MAKE) -j$(JOBS) BUILD=build/asan test \

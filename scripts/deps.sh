@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the missing packages of some groups, or with --check only names them.
-# Usage: deps.sh [--check] build|test|lint|go ...
+# Usage: deps.sh [--check] build|test|system|lint|go ...
 set -eu
 
 # Group, how to look for it, what to look for, Debian package, and what it is elsewhere.

@@ -207,6 +207,6 @@ class Prompts(ScreenCase):
     def test_completion_and_history(self):
         self.assert_shows(after(":tagf<Tab>te<Tab>ini<Tab>"), "^:tagfocus=tenant=initech$")
         self.assert_shows(after(":list deco<Tab>"), "^:list main.decode$")
-        self.assert_shows(after(":format=<Tab><Tab><Tab>"), r"\[json\] text", "^:format=json$")
+        self.assert_shows(after(":format=<Tab><Tab><Tab>"), r"\[json\] svg text", "^:format=json$")
         self.assert_shows(after(":cum<Enter>:flat<Enter>/x<Enter>:<Up><Up>"), "^:cum$")
         self.assert_shows(after(":one twö<C-w>x<Home><Del><End><Left><BS>"), "^:nex$")
