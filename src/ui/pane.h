@@ -35,6 +35,10 @@ struct pane {
     /* Brings the rows up to date with the query and the current function. Cheap if they are. */
     void (*sync)(struct ui *ui);
     void (*release)(struct ui *ui);
+    /* The ui has a new engine, with another profile and the same view; `before` is the old one,
+     * about to be freed. Drops whatever came from it, and keeps by name what the user chose: modes,
+     * order, cursor. Like `release`, it may come before any `sync`. */
+    void (*adopt)(struct ui *ui, struct engine *before);
     /* The text after the name, which should fit in `width` cells. */
     struct str (*title)(struct ui *ui, int width);
     void (*draw)(struct ui *ui, struct area a);
