@@ -13,6 +13,11 @@ struct flame_view {
     flame_boxes boxes;
 };
 
+struct flame_path {
+    const struct str *names;
+    size_t depth;
+};
+
 struct flame_state {
     struct flame_graph graph; /* of both sides; the cursor moves in this one */
     flame_boxes boxes;
@@ -28,6 +33,10 @@ struct flame_state {
     uint32_t node;
     struct rect rect;
     bool differential;
+
+    /* The names from the root to the cursor in an earlier profile, until the next sync. */
+    struct flame_path adopted;
+    struct arena adopted_arena;
 
     uint8_t *matches; /* by node; NULL without a search */
     struct change matched;

@@ -26,13 +26,46 @@ struct callers_state {
     int self; /* the row of the current function */
     uint64_t version;
     uint32_t node;
+
+    /* Where the cursor was in an earlier profile, until the next sync. */
+    bool adopted;
+    int cursor_side;
+    struct buf self_name, cursor_name;
 };
 
 static void release(struct ui *ui)
 {
-    if (ui->callers)
+    if (ui->callers) {
         vec_release(&ui->callers->rows);
+        buf_release(&ui->callers->self_name);
+        buf_release(&ui->callers->cursor_name);
+    }
     free(ui->callers);
+}
+
+static void adopt(struct ui *ui, struct engine *before)
+{
+    struct callers_state *c = ui->callers;
+    if (!c)
+        return;
+    if (c->rows.len && c->version == engine_version(before)) {
+        c->adopted = true;
+        c->cursor_side = c->rows.at[c->list.cursor].side;
+        c->self_name.len = c->cursor_name.len = 0;
+        buf_add(&c->self_name, c->rows.at[c->self].name);
+        buf_add(&c->cursor_name, c->rows.at[c->list.cursor].name);
+    }
+    c->version = c->rows.len = 0;
+}
+
+static void return_to_row(struct callers_state *c, const struct list *before)
+{
+    for (int i = 0; i < c->list.count; i++)
+        if (c->rows.at[i].side == c->cursor_side &&
+            str_equal(c->rows.at[i].name, buf_str(&c->cursor_name)) &&
+            str_equal(c->rows.at[c->self].name, buf_str(&c->self_name)))
+            c->list = (struct list){
+                .count = c->list.count, .cursor = i, .top = before->top + i - before->cursor};
 }
 
 static struct change own_change(struct ui *ui, uint32_t node)
@@ -82,7 +115,11 @@ static void sync(struct ui *ui)
     c->self = 0;
     if (node != ID_NONE)
         make_rows(ui, c);
+    const struct list before = c->list;
     c->list = (struct list){.count = (int)c->rows.len, .cursor = c->self, .centre = true};
+    if (c->adopted)
+        return_to_row(c, &before);
+    c->adopted = false;
 }
 
 static struct table_cell cell(struct ui *ui, int index, int column)
@@ -194,6 +231,7 @@ const struct pane callers_pane = {
     .drop_hint = "ignore",
     .sync = sync,
     .release = release,
+    .adopt = adopt,
     .title = title,
     .draw = draw,
     .describe = describe,

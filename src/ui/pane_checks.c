@@ -35,6 +35,13 @@ static void release(struct ui *ui)
     free(ui->checks);
 }
 
+static void adopt(struct ui *ui, struct engine *before)
+{
+    (void)before;
+    if (ui->checks)
+        ui->checks->column_plus_one = 0;
+}
+
 static int checks_count(struct ui *ui)
 {
     if (!ui->checks)
@@ -185,6 +192,7 @@ const struct pane checks_pane = {
     .keep_hint = "select these samples",
     .sync = sync,
     .release = release,
+    .adopt = adopt,
     .title = title,
     .draw = draw,
     .keep = keep,

@@ -9,6 +9,7 @@ static void release(struct ui *ui)
         vec_release(&ui->flame->views[0].boxes);
         vec_release(&ui->flame->views[1].boxes);
         free(ui->flame->matches);
+        arena_release(&ui->flame->adopted_arena);
     }
     free(ui->flame);
 }
@@ -55,22 +56,59 @@ const struct flame_box *flame_box_of(const struct flame_state *f, const flame_bo
     return remainder;
 }
 
-/* As much of the zoom's path as has weight in this selection. */
-static uint32_t resolve_zoom(struct ui *ui, const struct flame_state *f)
+static struct flame_path path_to_cursor(const struct flame_state *f, struct arena *arena)
 {
-    uint32_t zoom = TREE_ROOT;
-    for (size_t depth = 0; depth < ui->view.zoom_depth; depth++) {
-        struct branch branch = tree_open(f->graph.tree, zoom);
+    const size_t count = tree_branch(f->graph.tree, f->cursor).depth;
+    struct str *names = arena_alloc(arena, count, sizeof *names);
+    size_t depth = count;
+    for (uint32_t branch = f->cursor; branch != TREE_ROOT; branch = parent_of(f, branch))
+        names[--depth] =
+            arena_str(arena, engine_nodes(f->graph.engine)[flame_node_of(f, branch)].name);
+    return (struct flame_path){names, count};
+}
+
+static void adopt(struct ui *ui, struct engine *before)
+{
+    struct flame_state *f = ui->flame;
+    if (!f)
+        return;
+    if (f->version == engine_version(before) && !f->lost)
+        f->adopted = path_to_cursor(f, &f->adopted_arena);
+    f->version = f->nodes_version = f->matches_version = 0;
+}
+
+/* As much of a path as has weight in this selection. */
+static uint32_t follow_path(const struct flame_state *f, struct flame_path path)
+{
+    uint32_t at = TREE_ROOT;
+    for (size_t depth = 0; depth < path.depth; depth++) {
+        struct branch branch = tree_open(f->graph.tree, at);
         uint32_t child = branch.first_child;
         const uint32_t end = child + branch.child_count;
-        while (child < end && !str_equal(engine_nodes(ui->engine)[flame_node_of(f, child)].name,
-                                         ui->view.zoom[depth]))
+        while (child < end &&
+               !str_equal(engine_nodes(f->graph.engine)[flame_node_of(f, child)].name,
+                          path.names[depth]))
             child++;
         if (child == end || flame_size(&f->graph, child) == 0)
             break;
-        zoom = child;
+        at = child;
     }
-    return zoom;
+    return at;
+}
+
+/* False if the frame that the cursor was on is gone, or is no longer the current function's. */
+static bool return_to_frame(struct flame_state *f)
+{
+    if (!f->adopted.names)
+        return false;
+    f->cursor = follow_path(f, f->adopted);
+    f->lost = false;
+    bool found = tree_branch(f->graph.tree, f->cursor).depth == f->adopted.depth &&
+                 (f->cursor == TREE_ROOT || flame_node_of(f, f->cursor) == f->node) &&
+                 flame_box_of(f, &f->boxes, f->cursor);
+    f->adopted = (struct flame_path){0};
+    arena_reset(&f->adopted_arena);
+    return found;
 }
 
 static void go_to_widest_frame(struct flame_state *f)
@@ -137,7 +175,7 @@ static void sync(struct ui *ui)
     bool regrown = f->nodes_version != engine_nodes_version(e) ||
                    f->shape.inverted != shape.inverted || f->shape.folded != shape.folded;
     f->graph = (struct flame_graph){e, &ui->comparison, engine_tree(e, shape), FLAME_BOTH};
-    uint32_t zoom = resolve_zoom(ui, f);
+    uint32_t zoom = follow_path(f, (struct flame_path){ui->view.zoom, ui->view.zoom_depth});
     struct rect rect = ui_pane_rect(ui, PANE_FLAME);
     bool moved = regrown || f->version != engine_version(e) || f->zoom != zoom ||
                  f->rect.width != rect.width || f->rect.height != rect.height ||
@@ -155,7 +193,7 @@ static void sync(struct ui *ui)
     f->shape = shape;
 
     f->node = ui_current(ui);
-    if (stale)
+    if (stale && !return_to_frame(f))
         go_to_widest_frame(f);
     if (f->lost && f->node != ID_NONE && ui_active(ui) == PANE_FLAME)
         go_to_narrow_frame(f);
@@ -281,13 +319,9 @@ static void keep(struct ui *ui)
 {
     const struct flame_state *f = ui->flame;
     struct view view = ui->view;
-    view.zoom_depth = tree_branch(f->graph.tree, f->cursor).depth;
-    struct str *names = arena_alloc(&ui->lasting, view.zoom_depth, sizeof *names);
-    size_t depth = view.zoom_depth;
-    for (uint32_t branch = f->cursor; branch != TREE_ROOT; branch = parent_of(f, branch))
-        names[--depth] =
-            arena_str(&ui->lasting, engine_nodes(ui->engine)[flame_node_of(f, branch)].name);
-    view.zoom = names;
+    struct flame_path path = path_to_cursor(f, &ui->lasting);
+    view.zoom = path.names;
+    view.zoom_depth = path.depth;
     set_cursor(ui, f->cursor);
     ui_change(ui, &view);
 }
@@ -323,6 +357,7 @@ const struct pane flame_pane = {
     .drop_hint = "ignore",
     .sync = sync,
     .release = release,
+    .adopt = adopt,
     .title = flame_title,
     .draw = flame_draw,
     .describe = flame_describe,

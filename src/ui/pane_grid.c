@@ -22,6 +22,7 @@ struct grid_state {
     struct list list; /* of rows */
     int column, first_column;
     int name_width, cell_width;
+    struct str wanted[2]; /* the cursor's values in an earlier profile, until the next sync */
 };
 
 static void release(struct ui *ui)
@@ -38,6 +39,36 @@ static int axis_length(const struct grid_state *g, int axis)
     return (int)g->grid.axes[axis].len;
 }
 
+static struct str axis_name(const struct grid_state *g, int axis, int index)
+{
+    return index < axis_length(g, axis) ? g->grid.axes[axis].at[index].text : STR("total");
+}
+
+static void adopt(struct ui *ui, struct engine *before)
+{
+    struct grid_state *g = ui->grid;
+    if (!g || ui->overlay != PANE_GRID)
+        return;
+    const int at[2] = {g->list.cursor, g->column};
+    for (int axis = 0; axis < 2; axis++) {
+        if (g->version == engine_version(before))
+            g->wanted[axis] = arena_str(&g->arena, axis_name(g, axis, at[axis]));
+        g->keys[axis] = tags_same_key(ui, before, g->keys[axis]);
+        if (g->keys[axis] == ID_NONE)
+            ui->overlay = PANE_TOP;
+    }
+    g->version = 0;
+}
+
+/* Where a value is on an axis; or the place nearest to `otherwise`. */
+static int place_of(const struct grid_state *g, int axis, struct str name, int otherwise)
+{
+    for (int i = 0; name.ptr && i <= axis_length(g, axis); i++)
+        if (str_equal(axis_name(g, axis, i), name))
+            return i;
+    return MIN(otherwise, axis_length(g, axis));
+}
+
 static void sync(struct ui *ui)
 {
     struct grid_state *g = ui->grid;
@@ -47,17 +78,15 @@ static void sync(struct ui *ui)
     g->version = engine_version(ui->engine);
     g->scope = scope;
     grid_release(&g->grid);
-    arena_reset(&g->arena);
+    struct arena earlier = g->arena;
+    g->arena = (struct arena){0};
     grid_init(&g->grid, ui->engine, &ui->comparison, g->keys, scope, true, &g->arena);
     g->list.header = 1;
     g->list.count = axis_length(g, 0) + 1;
-    g->list.cursor = MIN(g->list.cursor, axis_length(g, 0));
-    g->column = MIN(g->column, axis_length(g, 1));
-}
-
-static struct str axis_name(const struct grid_state *g, int axis, int index)
-{
-    return index < axis_length(g, axis) ? g->grid.axes[axis].at[index].text : STR("total");
+    g->list.cursor = place_of(g, 0, g->wanted[0], g->list.cursor);
+    g->column = place_of(g, 1, g->wanted[1], g->column);
+    g->wanted[0] = g->wanted[1] = (struct str){0};
+    arena_release(&earlier);
 }
 
 static struct table_cell cell_text(struct ui *ui, int row, int column, int shade)
@@ -257,6 +286,7 @@ static void set_keys(struct grid_state *g, uint32_t rows, uint32_t columns)
     g->version = 0;
     g->list = (struct list){0};
     g->column = g->first_column = 0;
+    g->wanted[0] = g->wanted[1] = (struct str){0};
 }
 
 void act_grid(struct ui *ui, int argument)
@@ -308,6 +338,7 @@ const struct pane grid_pane = {
     .keep_hint = "keep this pair",
     .sync = sync,
     .release = release,
+    .adopt = adopt,
     .title = title,
     .draw = draw,
     .describe = describe,

@@ -30,7 +30,9 @@ struct source_state {
     int64_t hottest; /* the largest cum of a line */
     uint64_t version;
     uint32_t node;
-    struct buf name; /* of that node */
+    struct buf name;  /* of that node */
+    int64_t moved_to; /* the line that the user put the cursor on, or 0 */
+    bool adopted;     /* the rows were made from an earlier profile */
 };
 
 static void release(struct ui *ui)
@@ -41,6 +43,15 @@ static void release(struct ui *ui)
         buf_release(&ui->source->name);
     }
     free(ui->source);
+}
+
+static void adopt(struct ui *ui, struct engine *before)
+{
+    (void)before;
+    if (ui->source) {
+        ui->source->version = 0;
+        ui->source->adopted = true;
+    }
 }
 
 void ui_files_changed(struct ui *ui)
@@ -102,6 +113,20 @@ static void open_at_hottest(struct ui *ui, struct source_state *s)
     }
 }
 
+/* Puts the line that the user chose back in its place on the screen. */
+static void return_to_line(struct source_state *s, const struct list *before)
+{
+    for (int i = 0; i < s->list.count; i++) {
+        if (s->rows.at[i].line && s->rows.at[i].line->sums.number == s->moved_to) {
+            s->list = (struct list){.count = s->list.count,
+                                    .cursor = i,
+                                    .top = before->top + i - before->cursor,
+                                    .shift = before->shift};
+            return;
+        }
+    }
+}
+
 static void sync(struct ui *ui)
 {
     if (!ui->source)
@@ -126,8 +151,13 @@ static void sync(struct ui *ui)
     make_rows(ui, s);
     open_at_hottest(ui, s);
     s->list.count = (int)s->rows.len;
-    if (same && s->hottest == hottest && before.count == s->list.count)
+    if (same && s->adopted && s->moved_to)
+        return_to_line(s, &before);
+    else if (same && s->hottest == hottest && before.count == s->list.count)
         s->list = before;
+    else
+        s->moved_to = 0;
+    s->adopted = false;
     s->name.len = 0;
     buf_add(&s->name, engine_nodes(ui->engine)[node].name);
 }
@@ -335,6 +365,12 @@ void act_edit(struct ui *ui, int argument)
     ui->requests.edit_line = row->line ? MAX(row->line->sums.number, 1) : 1;
 }
 
+static void moved(struct ui *ui)
+{
+    const struct listing_line *line = cursor_row(ui)->line;
+    ui->source->moved_to = line ? line->sums.number : 0;
+}
+
 static struct list *list(struct ui *ui)
 {
     return &ui->source->list;
@@ -346,6 +382,7 @@ const struct pane source_pane = {
     .drop_hint = "ignore line",
     .sync = sync,
     .release = release,
+    .adopt = adopt,
     .title = title,
     .draw = draw,
     .describe = describe,
@@ -356,4 +393,5 @@ const struct pane source_pane = {
     .find = list_find,
     .list = list,
     .row_text = row_text,
+    .moved = moved,
 };

@@ -362,6 +362,7 @@ const struct pane tags_pane = {
     .drop_hint = "drop",
     .sync = tags_sync,
     .release = tags_release,
+    .adopt = tags_adopt,
     .title = title,
     .draw = draw,
     .describe = describe,

@@ -51,6 +51,13 @@ static void release(struct ui *ui)
     free(t);
 }
 
+/* The cursor follows the current function, which is kept by name. */
+static void adopt(struct ui *ui, struct engine *before)
+{
+    (void)before;
+    top_forget_rows(ui);
+}
+
 static void remove_noise(struct ui *ui, top_rows *rows)
 {
     size_t kept = 0;
@@ -318,6 +325,7 @@ const struct pane top_pane = {
     .drop_hint = "ignore",
     .sync = sync,
     .release = release,
+    .adopt = adopt,
     .title = title,
     .draw = draw,
     .describe = describe,

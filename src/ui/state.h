@@ -91,6 +91,8 @@ struct ui {
 
 /* ui.c */
 extern const struct pane *const panes[PANE_COUNT];
+/* Moves each pane from `before` to the ui's engine, which already shows the view. */
+void ui_adopt_panes(struct ui *ui, struct engine *before);
 /* Starts again with the workspace's engine, after the host has replaced it. */
 void ui_adopt_engine(struct ui *ui, const struct query *query);
 enum pane_id ui_active(const struct ui *ui);

@@ -66,9 +66,8 @@ struct tags_state *tags_state(struct ui *ui)
     return t;
 }
 
-void tags_release(struct ui *ui)
+static void free_state(struct tags_state *t)
 {
-    struct tags_state *t = ui->tags;
     if (!t)
         return;
     vec_release(&t->lines);
@@ -79,6 +78,53 @@ void tags_release(struct ui *ui)
     free(t->extents);
     buf_release(&t->cursor_value);
     free(t);
+}
+
+void tags_release(struct ui *ui)
+{
+    free_state(ui->tags);
+}
+
+static void place_cursor(struct tags_state *t, enum tags_line_kind kind, uint32_t key,
+                         const struct filter *filter)
+{
+    t->placed = true;
+    t->cursor_kind = kind;
+    t->cursor_key = key;
+    t->cursor_filter = filter->kind;
+    t->cursor_value.len = 0;
+    buf_add(&t->cursor_value, filter->value);
+}
+
+uint32_t tags_same_key(const struct ui *ui, const struct engine *before, uint32_t key)
+{
+    return profile_find_key(engine_profile(ui->engine),
+                            profile_key_name(engine_profile(before), key));
+}
+
+void tags_adopt(struct ui *ui, struct engine *before)
+{
+    struct tags_state *old = ui->tags;
+    if (!old)
+        return;
+    ui->tags = NULL;
+    struct tags_state *t = tags_state(ui);
+    t->list = old->list;
+    t->whole_selection = old->whole_selection;
+    t->flat = old->flat;
+    t->per_work = old->per_work && ui->workspace->work;
+    for (uint32_t key = 0; key < old->key_order.len; key++) {
+        uint32_t same = tags_same_key(ui, before, key);
+        if (same == ID_NONE)
+            continue;
+        if (old->extents[key] != (old->sparse[key] ? EXTENT_COLLAPSED : EXTENT_BRIEF))
+            t->extents[same] = old->extents[key];
+        if (old->placed && old->cursor_key == key)
+            place_cursor(
+                t, old->cursor_kind, same,
+                &(struct filter){.kind = old->cursor_filter, .value = buf_str(&old->cursor_value)});
+    }
+    free_state(old);
 }
 
 bool tags_key_parts_sides(const struct ui *ui, uint32_t key)
@@ -245,17 +291,6 @@ void tags_sync(struct ui *ui)
 const struct tags_line *tags_cursor_line(const struct ui *ui)
 {
     return ui->tags->lines.len ? &ui->tags->lines.at[ui->tags->list.cursor] : NULL;
-}
-
-static void place_cursor(struct tags_state *t, enum tags_line_kind kind, uint32_t key,
-                         const struct filter *filter)
-{
-    t->placed = true;
-    t->cursor_kind = kind;
-    t->cursor_key = key;
-    t->cursor_filter = filter->kind;
-    t->cursor_value.len = 0;
-    buf_add(&t->cursor_value, filter->value);
 }
 
 void tags_moved(struct ui *ui)

@@ -55,6 +55,9 @@ struct tags_state {
 struct tags_state *tags_state(struct ui *ui);
 void tags_sync(struct ui *ui);
 void tags_release(struct ui *ui);
+void tags_adopt(struct ui *ui, struct engine *before);
+/* The key that has the name which `key` had in `before`, or ID_NONE. */
+uint32_t tags_same_key(const struct ui *ui, const struct engine *before, uint32_t key);
 /* NULL if there are no lines. */
 const struct tags_line *tags_cursor_line(const struct ui *ui);
 /* Notes which line the cursor is on. */

@@ -76,6 +76,14 @@ void ui_on_long_work(struct ui *ui, void (*notify)(void *context), void *context
     engine_on_long_work(ui->engine, notify, context);
 }
 
+void ui_adopt_panes(struct ui *ui, struct engine *before)
+{
+    ui->current.version = ui->emptiness_version = 0;
+    for (size_t i = 0; i < PANE_COUNT; i++)
+        if (panes[i]->adopt)
+            panes[i]->adopt(ui, before);
+}
+
 void ui_adopt_engine(struct ui *ui, const struct query *query)
 {
     for (size_t i = 0; i < PANE_COUNT; i++)

@@ -3,6 +3,7 @@
 #include "proftop/ui/ui.h"
 
 #include "../../src/cli/command.h"
+#include "../../src/ui/state.h"
 #include "naive.h"
 
 static void assert_row(struct canvas *c, const char *expected)
@@ -163,6 +164,65 @@ TEST(any_input_at_any_size_draws_a_whole_screen)
     }
 }
 
+static void move_to_profile(struct ui *ui, struct workspace *w, const struct profile *p)
+{
+    struct error err;
+    struct engine *before = w->engine;
+    struct view view = ui->view;
+    ui->engine = w->engine = engine_new(p);
+    assert_true(ui_show(ui, &view, &err));
+    ui_adopt_panes(ui, before);
+    engine_free(before);
+}
+
+TEST(panes_keep_their_places_in_a_newer_profile)
+{
+    static const struct ui_host host = {.parse_command = command_parse};
+    static const char *const sources[] = {"random.pb"};
+    static const char *const scripts[] = {"jj",  "2jjh",         "2jjjfF", "3j",    "4kjjl",
+                                          "5kk", "4gjj<Enter>j", "2jpjl",  "ssIjj", "!j"};
+    for (uint64_t seed = 0; seed < 5 * COUNT_OF(scripts); seed++) {
+        struct random r = {seed + 1};
+        struct profile *p = naive_random_profile(&r);
+        struct profile *other = naive_random_profile(&r);
+        struct workspace w = {.engine = engine_new(p),
+                              .source_files = source_files_new(read_nothing),
+                              .sources = sources,
+                              .source_count = 1};
+        struct settings settings = settings_default();
+        struct error err;
+        struct ui *ui = ui_new(&w, &host, &settings, &err);
+        struct canvas c = {0};
+        struct buf before = {0};
+        id_vec keys = {0};
+        ui_resize(ui, 160, 30, CHARSET_UTF8);
+        assert_true(keys_parse(str_of(scripts[seed % COUNT_OF(scripts)]), &keys, &err));
+        for (size_t i = 0; i < keys.len; i++) {
+            ui_draw(ui, &c);
+            ui_key(ui, keys.at[i]);
+        }
+        ui_draw(ui, &c);
+        ui_draw(ui, &c);
+        canvas_dump(&c, false, &before);
+        move_to_profile(ui, &w, p);
+        ui_draw(ui, &c);
+        assert_row(&c, buf_cstr(&before));
+        /* Twice without a draw, and with other ids. */
+        move_to_profile(ui, &w, other);
+        move_to_profile(ui, &w, other);
+        ui_draw(ui, &c);
+        assert_well_formed(&c);
+        vec_release(&keys);
+        buf_release(&before);
+        canvas_release(&c);
+        ui_free(ui);
+        source_files_free(w.source_files);
+        engine_free(w.engine);
+        profile_free(p);
+        profile_free(other);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,6 +230,7 @@ int main(void)
         cmocka_unit_test(key_scripts_use_vim_names),
         cmocka_unit_test(no_key_is_bound_twice),
         cmocka_unit_test(any_input_at_any_size_draws_a_whole_screen),
+        cmocka_unit_test(panes_keep_their_places_in_a_newer_profile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
