@@ -1,0 +1,20 @@
+/* Readable names for the symbols of C++ and Rust. */
+#ifndef PROFTOP_SYMBOLS_DEMANGLE_H
+#define PROFTOP_SYMBOLS_DEMANGLE_H
+
+#include "proftop/profile/profile.h"
+
+enum demangle_style {
+    DEMANGLE_SHORT,     /* mesh::Grid::at */
+    DEMANGLE_TEMPLATES, /* mesh::Grid<float>::at */
+    DEMANGLE_FULL,      /* mesh::Grid<float>::at(int) const */
+    DEMANGLE_NONE,
+};
+
+/* Adds the readable form of a mangled symbol. For any other it adds nothing and returns false. */
+bool demangle_symbol(struct buf *out, struct str symbol, enum demangle_style style);
+/* Renames the functions whose name is still their symbol. With `force`, also those that the
+ * profile's producer has named. */
+void demangle_profile(struct profile *p, enum demangle_style style, bool force);
+
+#endif

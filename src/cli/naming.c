@@ -1,0 +1,72 @@
+#include "naming.h"
+
+#include "proftop/symbols/demangle.h"
+#include "proftop/symbols/elf_file.h"
+
+struct mode {
+    bool off, local, remote, force, names_only;
+    enum demangle_style style;
+};
+
+static bool parse_style(struct str word, struct mode *m)
+{
+    static const char *const styles[] = {[DEMANGLE_SHORT] = "default",
+                                         [DEMANGLE_TEMPLATES] = "templates",
+                                         [DEMANGLE_FULL] = "full",
+                                         [DEMANGLE_NONE] = "none"};
+    if (str_equal_fold(str_head(word, strlen("demangle=")), STR("demangle=")))
+        word = str_tail(word, strlen("demangle="));
+    for (size_t i = 0; i < COUNT_OF(styles); i++) {
+        if (str_equal_fold(word, str_of(styles[i]))) {
+            m->style = (enum demangle_style)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_mode(struct str text, struct mode *m, struct error *err)
+{
+    *m = (struct mode){.local = true, .remote = true};
+    for (struct str word; str_next(&text, ':', &word);) {
+        bool fast = str_equal_fold(word, STR("fastlocal"));
+        bool remote = str_equal_fold(word, STR("remote"));
+        if (fast || remote || str_equal_fold(word, STR("local"))) {
+            m->local = !remote;
+            m->remote = remote;
+            m->names_only = fast;
+        } else if (str_equal_fold(word, STR("none")) || str_equal_fold(word, STR("no"))) {
+            m->off = true;
+        } else if (str_equal_fold(word, STR("force"))) {
+            m->force = true;
+        } else if (word.len && !parse_style(word, m)) {
+            error_set(err, "there is no mode %.*s", STR_ARG(word));
+            error_hint(err, "use none, local, fastlocal, remote, force or "
+                            "demangle=none|templates|full, joined by colons");
+            return error_what(err, "bad -symbolize");
+        }
+    }
+    return true;
+}
+
+bool naming_is_executable(const char *path)
+{
+    return elf_file_has_magic(path);
+}
+
+bool naming_check_mode(struct str mode, struct error *err)
+{
+    struct mode parsed;
+    return parse_mode(mode, &parsed, err);
+}
+
+bool naming_apply(struct profile *p, const struct naming *how, struct buf *notes, struct error *err)
+{
+    struct mode m;
+    (void)notes;
+    if (!parse_mode(how->mode, &m, err))
+        return false;
+    if (!m.off)
+        demangle_profile(p, m.style, m.force || m.style != DEMANGLE_SHORT);
+    return true;
+}

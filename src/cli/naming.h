@@ -1,0 +1,26 @@
+/* Gives a profile that has just been read its function names, as -symbolize says. Nothing here
+ * touches the terminal, so it can run on any thread. */
+#ifndef PROFTOP_CLI_NAMING_H
+#define PROFTOP_CLI_NAMING_H
+
+#include "proftop/io/http.h"
+#include "proftop/profile/profile.h"
+
+struct naming {
+    struct str mode;                 /* the text of -symbolize */
+    const char *binary;              /* the executable named before the sources, or NULL */
+    const char *url;                 /* the pprof endpoint that the profile came from, or NULL */
+    const struct http_options *http; /* needed with `url` */
+    int cancel_fd;                   /* as in struct http_control; used only with `url` */
+};
+
+/* True for an ELF file, which as the first source is the binary and not a profile. */
+bool naming_is_executable(const char *path);
+/* False for a bad -symbolize. It lets the caller refuse one before a long fetch. */
+bool naming_check_mode(struct str mode, struct error *err);
+/* Symbolizes and demangles `p` in place, before it is merged or given to an engine. Samples are not
+ * touched. Names that cannot be had are a note; only a bad mode or a cancellation fails. */
+bool naming_apply(struct profile *p, const struct naming *how, struct buf *notes,
+                  struct error *err);
+
+#endif
