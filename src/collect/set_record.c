@@ -1,0 +1,67 @@
+#include "set_record.h"
+
+#include <jansson.h>
+
+#include "proftop/base/text.h"
+#include "proftop/io/file.h"
+
+enum {
+    FORMAT_VERSION = 1,
+    MAX_RECORD_BYTES = 1 << 20,
+};
+
+static struct str text_of(const json_t *value, struct arena *arena)
+{
+    return arena_str(arena, str_of(json_string_value(value)));
+}
+
+struct set_record set_record_read(const char *path, struct arena *arena)
+{
+    struct buf bytes = {0};
+    struct error ignored;
+    json_t *root = file_read(path, MAX_RECORD_BYTES, &bytes, &ignored)
+                       ? json_loadb(buf_cstr(&bytes), bytes.len, 0, NULL)
+                       : NULL;
+    struct set_record record = {
+        .reason = text_of(json_object_get(root, "reason"), arena),
+        .work_metric = text_of(json_object_get(root, "work_metric"), arena),
+        .watched_ms = json_integer_value(json_object_get(root, "watched_ms")),
+    };
+    const json_t *files = json_object_get(root, "files");
+    for (size_t i = 0; i < json_array_size(files); i++)
+        vec_push(&record.files, text_of(json_array_get(files, i), arena));
+    json_decref(root);
+    buf_release(&bytes);
+    return record;
+}
+
+static json_t *string_of(struct str text)
+{
+    struct buf valid = {0};
+    text_make_valid(&valid, text);
+    json_t *value = json_string(buf_cstr(&valid));
+    buf_release(&valid);
+    return value;
+}
+
+void set_record_add(struct buf *out, const struct set_record *record)
+{
+    json_t *root = json_pack("{si}", "version", FORMAT_VERSION);
+    if (record->reason.len)
+        json_object_set_new(root, "reason", string_of(record->reason));
+    if (record->work_metric.len)
+        json_object_set_new(root, "work_metric", string_of(record->work_metric));
+    if (record->watched_ms) {
+        json_t *files = json_array();
+        for (size_t i = 0; i < record->files.len; i++)
+            json_array_append_new(files, string_of(record->files.at[i]));
+        json_object_set_new(root, "watched_ms", json_integer(record->watched_ms));
+        json_object_set_new(root, "files", files);
+    }
+    char *dump = json_dumps(root, JSON_INDENT(1));
+    if (!dump)
+        mem_exhausted();
+    buf_printf(out, "%s\n", dump);
+    free(dump);
+    json_decref(root);
+}

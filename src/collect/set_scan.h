@@ -1,0 +1,16 @@
+/* What the rest of this layer needs of a folder's listing. */
+#ifndef PROFTOP_COLLECT_SET_SCAN_H
+#define PROFTOP_COLLECT_SET_SCAN_H
+
+#include "proftop/collect/sets.h"
+
+/* Appends the names in a folder, but for hidden ones. On failure errno says why. */
+bool folder_names(const char *folder, struct arena *arena, str_vec *out);
+const char *folder_path(const char *folder, struct str name, struct arena *arena);
+/* Fills in what needs no reading. False unless the path is a regular file, or with `follow` a link
+ * to one. */
+bool set_file_stat(struct set_file *file, const char *path, struct str kind, bool follow);
+/* For qsort: the order in which a set's files are listed. */
+int set_file_compare(const void *a, const void *b);
+
+#endif
