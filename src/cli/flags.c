@@ -1,5 +1,6 @@
 #include "flags.h"
 
+#include "absent_flags.h"
 #include "setters.h"
 
 const struct flag *flag_find(struct str name)
@@ -14,6 +15,9 @@ const struct flag *flag_find(struct str name)
 
 bool flag_fail_unknown(struct str name, const char *where_listed, struct error *err)
 {
+    const char *advice = absent_flag_advice(name);
+    if (advice)
+        return error_set(err, "there is no -%.*s: %s", STR_ARG(name), advice);
     const struct flag *nearest = NULL;
     size_t least = MIN(name.len / 3, 2) + 1;
     for (size_t i = 0; i < flag_count; i++) {

@@ -5,6 +5,7 @@
 #include "proftop/profile/merge.h"
 #include "proftop/profile/subtract.h"
 
+#include "report_hooks.h"
 #include "work_files.h"
 
 static void note_other_inputs(struct workspace *w, const struct options *o)
@@ -61,6 +62,7 @@ bool inputs_open(struct inputs *in, struct options *o, struct progress *progress
     in->workspace = (struct workspace){
         .engine = engine_new(in->profile),
         .source_files = source_files_new(file_read),
+        .hooks = &report_hooks,
         .sources = o->sources.at,
         .source_count = o->sources.len,
         .base_source = base.len ? base.ptr : NULL,

@@ -45,6 +45,10 @@ enum report_outcome report_run(const struct workspace *w, const struct settings 
                                struct buf *out, struct buf *notes, struct error *err)
 {
     const struct report_options *options = &settings->report;
+    if (!printers[options->kind]) {
+        error_set(err, "this report is not available");
+        return REPORT_ERROR;
+    }
     struct query query = settings->query;
     if (options->kind == REPORT_LIST)
         query.granularity = GRANULARITY_FUNCTIONS;

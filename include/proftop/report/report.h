@@ -13,10 +13,19 @@ struct other_input {
     struct str path;
 };
 
+/* What reports need from the layers beside them. Both add their result to `out`. */
+struct report_hooks {
+    /* As a gzipped pprof file. */
+    bool (*encode_profile)(const struct profile *p, struct buf *out, struct error *err);
+    /* Turns DOT into SVG. */
+    bool (*draw_graph)(struct str dot, struct buf *out, struct error *err);
+};
+
 /* What is open. The reports and the panes borrow it. */
 struct workspace {
     struct engine *engine;
     struct source_files *source_files;
+    const struct report_hooks *hooks;
     const char *const *sources; /* as the user named them */
     size_t source_count;
     const char *base_source;             /* NULL without one */

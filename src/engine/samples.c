@@ -1,0 +1,44 @@
+#include "proftop/engine/samples.h"
+
+#include "state.h"
+
+void selection_samples(struct selection *s, id_vec *out)
+{
+    const struct profile *p = s->engine->profile;
+    const uint8_t *mask = selection_stack_mask(s);
+    const struct sample_range range = selection_range(s);
+    out->len = 0;
+    for (size_t i = range.first; i < range.end; i++)
+        if (mask[p->sample_stacks.at[i]] &&
+            s->labels.blame[p->sample_label_sets.at[i]] == BLAME_NONE)
+            vec_push(out, (uint32_t)i);
+}
+
+void engine_path(struct engine *e, uint32_t stack, path_frames *out)
+{
+    const struct layout *l = engine_layout(e);
+    struct ids path = lists_get(&l->paths, stack);
+    bool inlined = false;
+    out->len = 0;
+    vec_reserve(out, path.len);
+    for (; out->len < path.len; out->len++) {
+        const struct step *step = &l->steps.at[path.at[out->len]];
+        out->at[out->len] = (struct path_frame){step->node, inlined};
+        inlined = step->bits & STEP_CALLS_INLINED;
+    }
+}
+
+void engine_kept_locations(const struct engine *e, uint32_t stack, id_vec *out)
+{
+    const struct cuts *cuts = &e->selection.cuts;
+    struct ids window = cuts_window(cuts, lists_get(&e->profile->stacks, stack));
+    out->len = 0;
+    for (size_t i = 0; i < window.len; i++)
+        if (!(cuts->locations[window.at[i]] & CUT_GONE))
+            vec_push(out, window.at[i]);
+}
+
+bool engine_keeps_frame(const struct engine *e, uint32_t frame)
+{
+    return !e->selection.cuts.frames[frame];
+}
