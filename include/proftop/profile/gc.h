@@ -42,18 +42,22 @@ const char *gc_class_name(enum gc_class kind);
 const char *gc_basis_name(enum gc_basis basis);
 /* False if the profile has no CPU time. */
 bool gc_measure(const struct profile *cpu, struct gc_times *out);
+/* The nanoseconds that the estimate moves. */
+int64_t gc_pool(const struct gc_times *times, struct gc_choice choice);
 
 /* These two fail for a profile of another kind. They set the cause and the hint. */
 bool gc_check_cpu(const struct profile *cpu, struct error *err);
 bool gc_check_heap(const struct profile *heap, struct error *err);
-/* Warns of what makes `heap` a poor guide to `cpu` on this basis. */
-void gc_fit_notes(const struct profile *cpu, const struct profile *heap, enum gc_basis basis,
-                  struct buf *notes);
+/* Warns of what makes the heap profile called `name` a poor guide to `cpu` on this basis. */
+void gc_fit_notes(const struct profile *cpu, const struct profile *heap, const char *name,
+                  enum gc_basis basis, struct buf *notes);
 
 /* A copy of `cpu` in which the background time belongs to the stacks that allocate, under one
- * frame named GC_FRAME_NAME. Every column keeps its total. Both profiles must pass their checks. */
+ * frame named GC_FRAME_NAME. Every column keeps its total, and every label its id. `base_heap` is
+ * for the base, if `cpu` has one. The profiles must pass their checks. */
 struct profile *gc_estimate(const struct profile *cpu, const struct profile *heap,
-                            struct gc_choice choice, struct error *err);
+                            const struct profile *base_heap, struct gc_choice choice,
+                            struct error *err);
 
 struct gc_allocator {
     struct str name;
@@ -61,16 +65,13 @@ struct gc_allocator {
 };
 
 /* A zeroed one is empty. */
-struct gc_summary {
-    struct gc_times times;
-    int64_t shared;                      /* the nanoseconds that the estimate moves */
-    VEC(struct gc_allocator) allocators; /* the first few on either basis */
+struct gc_allocators {
+    VEC(struct gc_allocator) first; /* the first few on either basis */
     struct arena arena;
 };
 
 /* `heaps` has a profile for each basis; they may be the same one. */
-void gc_summarize(struct gc_summary *out, const struct profile *cpu,
-                  const struct profile *const *heaps, struct gc_choice choice);
-void gc_summary_release(struct gc_summary *s);
+void gc_allocators_find(struct gc_allocators *out, const struct profile *const *heaps);
+void gc_allocators_release(struct gc_allocators *a);
 
 #endif

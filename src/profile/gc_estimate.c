@@ -1,0 +1,213 @@
+/* Shares the pool of GC time out: among allocation sites by bytes, then among label sets by the CPU
+ * time that they spent at the site. */
+#include "gc_graft.h"
+#include "gc_join.h"
+
+struct estimate {
+    const struct profile *cpu;
+    struct gc_choice choice;
+    struct builder *builder;
+    struct gc_graft graft;
+    struct gc_stack *classes;
+    const int64_t *times;
+    uint32_t *stack_ids; /* one more than the copy's id for each stack; 0 until it is copied */
+    uint32_t untagged;
+    size_t width; /* the number of columns */
+    struct gc_path site, sampled;
+
+    /* The side at hand. */
+    const struct profile *heap;
+    struct numbering parts; /* by stack and label set */
+    weight_vec sums;        /* `width` for each part */
+};
+
+/* Hands out `amounts`, one for each column, in proportion to weights that add up to `whole`. It
+ * rounds the running sums and not the parts, so that the parts add up exactly. */
+struct dealer {
+    const int64_t *amounts;
+    int64_t whole, dealt;
+};
+
+static int64_t proportion(int64_t amount, int64_t part, int64_t whole)
+{
+    /* Long division, one bit of `amount` at a time, as the product needs 128 bits. */
+    uint64_t product;
+    if (!__builtin_mul_overflow((uint64_t)amount, (uint64_t)part, &product))
+        return (int64_t)(product / (uint64_t)whole);
+    uint64_t quotient = 0;
+    uint64_t rest = 0;
+    for (int bit = 62; bit >= 0; bit--) {
+        quotient *= 2;
+        uint64_t addends[] = {rest, (uint64_t)amount >> bit & 1 ? (uint64_t)part : 0};
+        for (size_t i = 0; i < COUNT_OF(addends); i++) {
+            rest += addends[i];
+            quotient += rest >= (uint64_t)whole;
+            rest -= rest >= (uint64_t)whole ? (uint64_t)whole : 0;
+        }
+    }
+    return (int64_t)quotient;
+}
+
+/* False if there was nothing for this weight. */
+static bool deal(struct dealer *d, int64_t weight, int64_t *shares, size_t width)
+{
+    bool any = false;
+    for (size_t i = 0; i < width; i++) {
+        shares[i] = proportion(d->amounts[i], d->dealt + weight, d->whole) -
+                    proportion(d->amounts[i], d->dealt, d->whole);
+        any = any || shares[i];
+    }
+    d->dealt += weight;
+    return any;
+}
+
+static void add_part(struct estimate *e, uint32_t stack, uint32_t labels, const int64_t *shares)
+{
+    size_t at = numbering_add(&e->parts, pair_key(stack, labels)) * e->width;
+    while (e->sums.len < at + e->width)
+        vec_push(&e->sums, 0);
+    for (size_t i = 0; i < e->width; i++)
+        e->sums.at[at + i] += shares[i];
+}
+
+static void split_site(struct estimate *e, const gc_match_vec *matches, const int64_t *amounts)
+{
+    if (matches->len == 0) {
+        add_part(e, gc_graft_stack(&e->graft, e->heap, &e->site, NULL, 0), e->untagged, amounts);
+        return;
+    }
+    struct dealer dealer = {amounts, 0, 0};
+    int64_t *shares = mem_alloc(e->width, sizeof *shares);
+    for (size_t i = 0; i < matches->len; i++)
+        dealer.whole += e->times[matches->at[i].sample];
+    for (size_t i = 0; i < matches->len; i++) {
+        struct gc_match m = matches->at[i];
+        if (!deal(&dealer, e->times[m.sample], shares, e->width))
+            continue;
+        gc_path_read(&e->sampled, e->cpu, e->cpu->sample_stacks.at[m.sample]);
+        add_part(e, gc_graft_stack(&e->graft, e->heap, &e->site, &e->sampled, m.depth),
+                 e->cpu->sample_label_sets.at[m.sample], shares);
+    }
+    free(shares);
+}
+
+static bool share_pool(struct estimate *e, const int64_t *pool, struct ids samples,
+                       struct error *err)
+{
+    struct dealer dealer = {pool, 0, 0};
+    int64_t *bytes = gc_heap_bytes(e->heap, e->choice.basis, &dealer.whole);
+    int64_t *shares = mem_alloc(e->width, sizeof *shares);
+    id_vec sites = {0};
+    for (uint32_t i = 0; i < lists_count(&e->heap->stacks); i++)
+        if (bytes[i])
+            vec_push(&sites, i);
+    struct gc_join *join = gc_join_new(e->cpu, samples, e->heap, (struct ids){sites.at, sites.len});
+    for (size_t i = 0; i < sites.len; i++) {
+        gc_path_read(&e->site, e->heap, sites.at[i]);
+        if (deal(&dealer, bytes[sites.at[i]], shares, e->width))
+            split_site(e, gc_join_find(join, &e->site), shares);
+    }
+    gc_join_free(join);
+    vec_release(&sites);
+    free(shares);
+    free(bytes);
+    if (dealer.whole)
+        return true;
+    bool by_allocation = e->choice.basis == GC_BY_ALLOCATION;
+    error_set(err, "the heap profile has no bytes %s", by_allocation ? "allocated" : "in use");
+    return error_hint(err, "try -gc_basis=%s, or a heap profile from a busier time",
+                      by_allocation ? "inuse" : "alloc");
+}
+
+static void keep_sample(struct estimate *e, size_t sample, const int64_t *values)
+{
+    uint32_t stack = e->cpu->sample_stacks.at[sample];
+    if (!e->stack_ids[stack])
+        e->stack_ids[stack] = builder_add_stack(e->builder, lists_get(&e->cpu->stacks, stack)) + 1;
+    builder_add_sample(e->builder, e->stack_ids[stack] - 1, e->cpu->sample_label_sets.at[sample],
+                       values, e->width);
+}
+
+static bool estimate_side(struct estimate *e, size_t first, size_t end, const struct profile *heap,
+                          struct error *err)
+{
+    int64_t *pool = mem_alloc(e->width, sizeof *pool);
+    int64_t *values = mem_alloc(e->width, sizeof *values);
+    id_vec running = {0}; /* the samples of the program's own goroutines */
+    bool any = false;
+    for (size_t i = first; i < end; i++) {
+        struct gc_stack is = e->classes[e->cpu->sample_stacks.at[i]];
+        bool pooled = is.background || (e->choice.move_assists && is.kind == GC_ASSIST);
+        for (size_t j = 0; j < e->width; j++) {
+            values[j] = e->cpu->columns.at[j].values.at[i];
+            pool[j] += pooled ? values[j] : 0;
+        }
+        if (!pooled)
+            keep_sample(e, i, values);
+        if (!is.background && e->times[i])
+            vec_push(&running, (uint32_t)i);
+        any = any || pooled;
+    }
+    e->heap = heap;
+    bool ok = !any || share_pool(e, pool, (struct ids){running.at, running.len}, err);
+    for (size_t i = 0; i < e->parts.keys.len; i++)
+        builder_add_sample(e->builder, (uint32_t)(e->parts.keys.at[i] >> 32),
+                           (uint32_t)e->parts.keys.at[i], &e->sums.at[i * e->width], e->width);
+    numbering_release(&e->parts);
+    vec_release(&e->sums);
+    vec_release(&running);
+    free(values);
+    free(pool);
+    return ok;
+}
+
+static uint32_t untagged_set(struct builder *b)
+{
+    const struct lists *sets = &builder_peek(b)->label_sets;
+    for (uint32_t i = 0; i < lists_count(sets); i++)
+        if (lists_get(sets, i).len == 0)
+            return i;
+    return builder_add_label_set(b, (struct ids){0});
+}
+
+/* So that a saved copy does not pass for a measurement. */
+static void add_comment(struct builder *b, struct gc_choice choice)
+{
+    struct buf text = {0};
+    buf_printf(&text, GC_FRAME_NAME " is background GC time%s, shared out by %s",
+               choice.move_assists ? " and assists" : "", gc_basis_name(choice.basis));
+    builder_add_comment(b, builder_string(b, buf_str(&text)));
+    buf_release(&text);
+}
+
+struct profile *gc_estimate(const struct profile *cpu, const struct profile *heap,
+                            const struct profile *base_heap, struct gc_choice choice,
+                            struct error *err)
+{
+    struct builder *b = builder_new_like(cpu);
+    struct estimate e = {.cpu = cpu,
+                         .choice = choice,
+                         .builder = b,
+                         .classes = gc_classify(cpu),
+                         .times = cpu->columns.at[gc_time_column(cpu)].values.at,
+                         .stack_ids = mem_alloc(lists_count(&cpu->stacks), sizeof(uint32_t)),
+                         .untagged = untagged_set(b),
+                         .width = cpu->columns.len};
+    gc_graft_init(&e.graft, b, cpu);
+    add_comment(b, choice);
+    size_t own = profile_own_sample_count(cpu);
+    bool ok = estimate_side(&e, 0, own, heap, err);
+    if (ok && cpu->info.has_base) {
+        builder_info(b)->base_start = profile_sample_count(builder_peek(b));
+        ok = estimate_side(&e, own, profile_sample_count(cpu), base_heap, err);
+    }
+    gc_graft_release(&e.graft);
+    vec_release(&e.site.steps);
+    vec_release(&e.sampled.steps);
+    free(e.stack_ids);
+    free(e.classes);
+    if (ok)
+        return builder_finish(b, err);
+    builder_free(b);
+    return NULL;
+}

@@ -1,0 +1,147 @@
+#include "gc_stacks.h"
+
+#include "proftop/profile/columns.h"
+#include "proftop/profile/units.h"
+
+struct gc_frame {
+    const char *name; /* after "runtime."; a last * stands for any end */
+    struct gc_stack is;
+};
+
+static const struct gc_frame gc_frames[] = {
+    {"gcBgMarkWorker", {GC_BACKGROUND_MARK, true}},
+    {"bgsweep", {GC_SWEEP, true}},
+    {"bgscavenge", {GC_SCAVENGE, true}},
+    {"gcAssistAlloc", {GC_ASSIST, false}},
+    {"gcAssistAlloc1", {GC_ASSIST, false}},
+    {"sweepone", {GC_SWEEP, false}},
+    {"deductSweepCredit", {GC_SWEEP, false}},
+    {"(*sweepLocked).sweep", {GC_SWEEP, false}},
+    {"(*mheap).reclaim", {GC_SWEEP, false}},
+    {"(*pageAlloc).scavenge", {GC_SCAVENGE, false}},
+    {"gcWriteBarrier*", {GC_WRITE_BARRIER, false}},
+    {"wbBufFlush*", {GC_WRITE_BARRIER, false}},
+    {"bulkBarrier*", {GC_WRITE_BARRIER, false}},
+    {"wbMove", {GC_WRITE_BARRIER, false}},
+    {"wbZero", {GC_WRITE_BARRIER, false}},
+    {"gcStart", {GC_OTHER, false}},
+    {"gcMarkDone", {GC_OTHER, false}},
+    {"gcMarkTermination", {GC_OTHER, false}},
+    {"gcDrain*", {GC_OTHER, false}},
+    {"GC", {GC_OTHER, false}},
+    {"_GC", {GC_OTHER, false}},
+};
+
+static const struct gc_stack not_gc = {GC_CLASS_COUNT, false};
+
+uint32_t gc_time_column(const struct profile *cpu)
+{
+    for (uint32_t i = 0; i < cpu->columns.len; i++)
+        if (str_starts(column_type(cpu, i), "cpu") &&
+            unit_find(column_unit(cpu, i))->family == UNIT_TIME)
+            return i;
+    return ID_NONE;
+}
+
+static struct gc_stack classify_name(struct str name)
+{
+    if (str_starts(name, "runtime."))
+        name = str_tail(name, strlen("runtime."));
+    else if (!str_starts(name, "gcWriteBarrier"))
+        return not_gc;
+    name = str_head(name, str_find(name, STR(".func")));
+    for (size_t i = 0; i < COUNT_OF(gc_frames); i++) {
+        struct str wanted = str_of(gc_frames[i].name);
+        bool open_ended = str_ends(wanted, "*");
+        wanted.len -= open_ended;
+        if (str_equal(open_ended ? str_head(name, wanted.len) : name, wanted))
+            return gc_frames[i].is;
+    }
+    return not_gc;
+}
+
+/* Frames come from the leaf, and the outermost decides: a sweep within an assist is assist. */
+static void add_outer(struct gc_stack *so_far, struct gc_stack outer)
+{
+    if (outer.kind != GC_CLASS_COUNT)
+        *so_far = (struct gc_stack){outer.kind, outer.background || so_far->background};
+}
+
+struct gc_stack *gc_classify(const struct profile *p)
+{
+    struct gc_stack *functions = mem_alloc(p->functions.len, sizeof *functions);
+    struct gc_stack *locations = mem_alloc(p->locations.len, sizeof *locations);
+    struct gc_stack *stacks = mem_alloc(lists_count(&p->stacks), sizeof *stacks);
+    for (size_t i = 0; i < p->functions.len; i++)
+        functions[i] = classify_name(profile_string(p, p->functions.at[i].name));
+    for (size_t i = 0; i < p->locations.len; i++) {
+        const struct location *l = &p->locations.at[i];
+        locations[i] = not_gc;
+        for (uint32_t j = 0; j < l->frame_count; j++)
+            add_outer(&locations[i], functions[p->frames.at[l->first_frame + j].function]);
+    }
+    for (uint32_t i = 0; i < lists_count(&p->stacks); i++) {
+        struct ids stack = lists_get(&p->stacks, i);
+        stacks[i] = not_gc;
+        for (size_t j = 0; j < stack.len; j++)
+            add_outer(&stacks[i], locations[stack.at[j]]);
+    }
+    free(functions);
+    free(locations);
+    return stacks;
+}
+
+struct str gc_step_name(const struct profile *p, struct gc_step step)
+{
+    return step.function == ID_NONE ? STR("")
+                                    : profile_string(p, p->functions.at[step.function].name);
+}
+
+/* The frames that Go takes off the leaf of an allocation's stack. */
+static bool is_allocator_frame(struct str name)
+{
+    return str_starts(name, "runtime.") || str_starts(name, "internal/runtime/") ||
+           str_starts(name, "runtime/internal/") || str_starts(name, "gcWriteBarrier");
+}
+
+void gc_path_read(struct gc_path *path, const struct profile *p, uint32_t stack)
+{
+    struct ids locations = lists_get(&p->stacks, stack);
+    path->steps.len = 0;
+    for (size_t i = 0; i < locations.len; i++) {
+        const struct location *l = &p->locations.at[locations.at[i]];
+        if (l->frame_count == 0)
+            vec_push(&path->steps, (struct gc_step){locations.at[i], 0, ID_NONE});
+        for (uint32_t j = 0; j < l->frame_count; j++)
+            vec_push(&path->steps, (struct gc_step){locations.at[i], j,
+                                                    p->frames.at[l->first_frame + j].function});
+    }
+    size_t cut = 0;
+    while (cut < path->steps.len && is_allocator_frame(gc_step_name(p, path->steps.at[cut])))
+        cut++;
+    if (cut && cut < path->steps.len) {
+        path->steps.len -= cut;
+        memmove(path->steps.at, path->steps.at + cut, path->steps.len * sizeof *path->steps.at);
+    }
+    struct str root = path->steps.len ? gc_step_name(p, vec_last(&path->steps)) : STR("");
+    path->length = path->steps.len - str_is(root, "runtime.goexit");
+    path->whole = str_is(root, "runtime.goexit") || str_is(root, "runtime.main");
+}
+
+int64_t *gc_heap_bytes(const struct profile *heap, enum gc_basis basis, int64_t *sum)
+{
+    uint32_t column =
+        column_find(heap, basis == GC_BY_ALLOCATION ? STR("alloc_space") : STR("inuse_space"));
+    int64_t *bytes = mem_alloc(lists_count(&heap->stacks), sizeof *bytes);
+    for (size_t i = 0; column != ID_NONE && i < profile_own_sample_count(heap); i++)
+        bytes[heap->sample_stacks.at[i]] += heap->columns.at[column].values.at[i];
+    struct gc_stack *classes = gc_classify(heap);
+    *sum = 0;
+    for (uint32_t i = 0; i < lists_count(&heap->stacks); i++) {
+        if (bytes[i] < 0 || classes[i].background)
+            bytes[i] = 0;
+        *sum += bytes[i];
+    }
+    free(classes);
+    return bytes;
+}
