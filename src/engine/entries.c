@@ -20,8 +20,8 @@ static void find_entries(struct entries *out)
 {
     const struct profile *p = out->profile;
     uint32_t *by_name = mem_alloc(intern_count(&p->strings), sizeof *by_name); /* plus 1 */
-    out->by_stack = mem_alloc(lists_count(&p->stacks), sizeof *out->by_stack);
-    for (uint32_t i = 0; i < lists_count(&p->stacks); i++) {
+    out->by_stack = mem_alloc(profile_stack_count(p), sizeof *out->by_stack);
+    for (uint32_t i = 0; i < profile_stack_count(p); i++) {
         uint32_t name = out->limits[i] ? ID_NONE : stack_entry_name(p, lists_get(&p->stacks, i));
         if (name != ID_NONE && !by_name[name]) {
             vec_push(&out->all, (struct entry){.name = profile_string(p, name)});
@@ -39,7 +39,7 @@ static uint8_t *stacks_under_do(const struct profile *p)
     if (name == ID_NONE)
         return NULL;
     uint8_t *locations = mem_alloc(p->locations.len, 1);
-    uint8_t *stacks = mem_alloc(lists_count(&p->stacks), 1);
+    uint8_t *stacks = mem_alloc(profile_stack_count(p), 1);
     for (size_t i = 0; i < p->locations.len; i++)
         for (uint32_t j = 0; j < p->locations.at[i].frame_count; j++)
             locations[i] |=

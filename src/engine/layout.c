@@ -210,7 +210,7 @@ struct layout *layout_new(const struct profile *p, const struct query *q, const 
     prepare(&m, p, &scratch);
     /* Room that is never written costs nothing, and growing later would. */
     vec_reserve(&l->paths.items, p->stacks.items.len + p->stacks.items.len / 2);
-    for (uint32_t i = 0; i < lists_count(&p->stacks); i++)
+    for (uint32_t i = 0; i < profile_stack_count(p); i++)
         add_path(&m, cuts_window(cuts, lists_get(&p->stacks, i)));
     sites_release(&m.sites);
     numbering_release(&m.other_keys);

@@ -60,7 +60,7 @@ void engine_mark_stacks(struct engine *e, const uint8_t *nodes, uint8_t *stacks)
 int64_t selection_sum_through(struct selection *s, enum measure measure, const uint8_t *wanted)
 {
     const int64_t *weights = selection_stacks(s, measure);
-    uint32_t count = lists_count(&s->engine->profile->stacks);
+    uint32_t count = profile_stack_count(s->engine->profile);
     uint8_t *marked = mem_alloc(count, 1);
     engine_mark_stacks(s->engine, wanted, marked);
     int64_t sum = 0;
@@ -78,7 +78,7 @@ int64_t selection_unsymbolized(struct selection *s)
         any = p->locations.at[i].frame_count == 0;
     const int64_t *sizes = selection_stacks(s, MEASURE_SIZE);
     int64_t sum = 0;
-    for (uint32_t i = 0; any && i < lists_count(&p->stacks); i++) {
+    for (uint32_t i = 0; any && i < profile_stack_count(p); i++) {
         struct ids stack = lists_get(&p->stacks, i);
         if (stack.len && p->locations.at[stack.at[0]].frame_count == 0)
             sum += sizes[i];

@@ -99,7 +99,7 @@ struct profile *rewrite_drop_frames(const struct profile *p)
     for (uint32_t i = 0; i < p->locations.len; i++)
         locations[i] = drop_in_location(b, p, i, droppable);
     id_vec kept = {0};
-    for (uint32_t i = 0; i < lists_count(&p->stacks); i++) {
+    for (uint32_t i = 0; i < profile_stack_count(p); i++) {
         struct ids stack = lists_get(&p->stacks, i);
         kept.len = 0;
         for (size_t j = dropped_depth(stack, locations); j < stack.len; j++)

@@ -164,7 +164,7 @@ const int64_t *selection_stacks(struct selection *s, enum measure measure)
     const int64_t *values = measures_values(&e->measures, p, measure);
     const uint8_t *mask = selection_stack_mask(s);
     const uint32_t *blame = s->labels.blame;
-    const uint32_t count = lists_count(&p->stacks);
+    const uint32_t count = profile_stack_count(p);
     if (!sums->stacks)
         sums->stacks = mem_alloc(count, sizeof *sums->stacks);
     int64_t *stacks = memset(sums->stacks, 0, count * sizeof *stacks);

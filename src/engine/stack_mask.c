@@ -21,7 +21,7 @@ static void apply(struct conditions *c)
     if (!c->required && !c->any_banned)
         return;
     lists_or(&c->p->stacks, c->marks, c->found);
-    for (uint32_t i = 0; i < lists_count(&c->p->stacks); i++)
+    for (uint32_t i = 0; i < profile_stack_count(c->p); i++)
         c->passes[i] &= c->found[i] == c->required;
     memset(c->marks, 0, c->p->locations.len);
     c->required = 0;
@@ -148,7 +148,7 @@ void mark_named_locations(const struct profile *p, const struct query *q, struct
 uint8_t *stack_mask_new(const struct profile *p, const struct query *q,
                         const struct name_match *matches, const struct cuts *cuts)
 {
-    uint32_t count = lists_count(&p->stacks);
+    uint32_t count = profile_stack_count(p);
     struct conditions c = {.p = p,
                            .marks = mem_alloc(p->locations.len, 1),
                            .found = mem_alloc(count, 1),

@@ -66,7 +66,7 @@ struct subgraph selection_subgraph(struct selection *s, const uint8_t *kept)
         engine_base(e) && selection_counts_samples(s) ? selection_stacks(s, MEASURE_SAMPLES) : NULL;
     struct subgraph_walk w = {.kept = kept};
     path_frames path = {0};
-    for (uint32_t i = 0; i < lists_count(&e->profile->stacks); i++) {
+    for (uint32_t i = 0; i < profile_stack_count(e->profile); i++) {
         if (!sizes[i])
             continue;
         engine_path(e, i, &path);

@@ -32,7 +32,7 @@ static uint16_t limit_near(size_t depth)
 
 uint16_t *truncation_limits(const struct profile *p)
 {
-    const uint32_t count = lists_count(&p->stacks);
+    const uint32_t count = profile_stack_count(p);
     uint16_t *limits = mem_alloc(count, sizeof *limits);
     uint8_t *proper_root = mem_alloc(intern_count(&p->strings), 1);
     uint8_t *exact = mem_alloc(count, 1);

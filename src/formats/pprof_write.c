@@ -126,7 +126,8 @@ static void write_header(struct writer *w)
 static void write_sample(struct writer *w, size_t id, int64_t *values)
 {
     const struct profile *p = w->p;
-    struct ids stack = lists_get(&p->stacks, p->sample_stacks.at[id]);
+    id_vec room = {0};
+    struct ids stack = profile_stack(p, p->sample_stacks.at[id], &room);
     struct ids set = lists_get(&p->label_sets, p->sample_label_sets.at[id]);
     pb_sample sample = PERFTOOLS__PROFILES__SAMPLE__INIT;
     sample.n_value = p->columns.len;
@@ -135,6 +136,7 @@ static void write_sample(struct writer *w, size_t id, int64_t *values)
     sample.location_id = arena_alloc(&w->record, stack.len, sizeof *sample.location_id);
     for (size_t i = 0; i < stack.len; i++)
         sample.location_id[i] = use(&w->locations, stack.at[i]);
+    vec_release(&room);
     pb_label *labels = arena_alloc(&w->record, set.len, sizeof *labels);
     sample.n_label = set.len;
     sample.label = (pb_label **)arena_alloc(&w->record, set.len, sizeof(pb_label *));

@@ -150,6 +150,12 @@ uint32_t builder_add_stack(struct builder *b, struct ids locations)
     return lists_add(&b->p->stacks, locations);
 }
 
+void builder_copy_stacks(struct builder *b, const struct profile *p)
+{
+    for (uint32_t i = 0; i < profile_stack_count(p); i++)
+        lists_add(&b->p->stacks, lists_get(&p->stacks, i));
+}
+
 static int compare_numbers(const void *a, const void *b)
 {
     return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);

@@ -98,7 +98,7 @@ static bool share_pool(struct estimate *e, const int64_t *pool, struct ids sampl
     int64_t *bytes = gc_heap_bytes(e->heap, e->choice.basis, &dealer.whole);
     int64_t *shares = mem_alloc(e->width, sizeof *shares);
     id_vec sites = {0};
-    for (uint32_t i = 0; i < lists_count(&e->heap->stacks); i++)
+    for (uint32_t i = 0; i < profile_stack_count(e->heap); i++)
         if (bytes[i])
             vec_push(&sites, i);
     struct gc_join *join = gc_join_new(e->cpu, samples, e->heap, (struct ids){sites.at, sites.len});
@@ -122,8 +122,11 @@ static bool share_pool(struct estimate *e, const int64_t *pool, struct ids sampl
 static void keep_sample(struct estimate *e, size_t sample, const int64_t *values)
 {
     uint32_t stack = e->cpu->sample_stacks.at[sample];
+    id_vec room = {0};
     if (!e->stack_ids[stack])
-        e->stack_ids[stack] = builder_add_stack(e->builder, lists_get(&e->cpu->stacks, stack)) + 1;
+        e->stack_ids[stack] =
+            builder_intern_stack(e->builder, profile_stack(e->cpu, stack, &room)) + 1;
+    vec_release(&room);
     builder_add_sample(e->builder, e->stack_ids[stack] - 1, e->cpu->sample_label_sets.at[sample],
                        values, e->width);
 }
@@ -190,7 +193,7 @@ struct profile *gc_estimate(const struct profile *cpu, const struct profile *hea
                          .builder = b,
                          .classes = gc_classify(cpu),
                          .times = cpu->columns.at[gc_time_column(cpu)].values.at,
-                         .stack_ids = mem_alloc(lists_count(&cpu->stacks), sizeof(uint32_t)),
+                         .stack_ids = mem_alloc(profile_stack_count(cpu), sizeof(uint32_t)),
                          .untagged = untagged_set(b),
                          .width = cpu->columns.len};
     gc_graft_init(&e.graft, b, cpu);

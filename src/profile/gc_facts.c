@@ -131,7 +131,7 @@ void gc_allocators_find(struct gc_allocators *out, const struct profile *const *
     for (enum gc_basis basis = 0; basis < GC_BASIS_COUNT; basis++) {
         int64_t sum;
         int64_t *bytes = gc_heap_bytes(heaps[basis], basis, &sum);
-        for (uint32_t i = 0; i < lists_count(&heaps[basis]->stacks); i++) {
+        for (uint32_t i = 0; i < profile_stack_count(heaps[basis]); i++) {
             gc_path_read(&path, heaps[basis], i);
             if (bytes[i] == 0 || path.length == 0)
                 continue;

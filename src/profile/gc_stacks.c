@@ -71,7 +71,7 @@ struct gc_stack *gc_classify(const struct profile *p)
 {
     struct gc_stack *functions = mem_alloc(p->functions.len, sizeof *functions);
     struct gc_stack *locations = mem_alloc(p->locations.len, sizeof *locations);
-    struct gc_stack *stacks = mem_alloc(lists_count(&p->stacks), sizeof *stacks);
+    struct gc_stack *stacks = mem_alloc(profile_stack_count(p), sizeof *stacks);
     for (size_t i = 0; i < p->functions.len; i++)
         functions[i] = classify_name(profile_string(p, p->functions.at[i].name));
     for (size_t i = 0; i < p->locations.len; i++) {
@@ -80,12 +80,14 @@ struct gc_stack *gc_classify(const struct profile *p)
         for (uint32_t j = 0; j < l->frame_count; j++)
             add_outer(&locations[i], functions[p->frames.at[l->first_frame + j].function]);
     }
-    for (uint32_t i = 0; i < lists_count(&p->stacks); i++) {
-        struct ids stack = lists_get(&p->stacks, i);
+    id_vec room = {0};
+    for (uint32_t i = 0; i < profile_stack_count(p); i++) {
+        struct ids stack = profile_stack(p, i, &room);
         stacks[i] = not_gc;
         for (size_t j = 0; j < stack.len; j++)
             add_outer(&stacks[i], locations[stack.at[j]]);
     }
+    vec_release(&room);
     free(functions);
     free(locations);
     return stacks;
@@ -106,7 +108,8 @@ static bool is_allocator_frame(struct str name)
 
 void gc_path_read(struct gc_path *path, const struct profile *p, uint32_t stack)
 {
-    struct ids locations = lists_get(&p->stacks, stack);
+    id_vec room = {0};
+    struct ids locations = profile_stack(p, stack, &room);
     path->steps.len = 0;
     for (size_t i = 0; i < locations.len; i++) {
         const struct location *l = &p->locations.at[locations.at[i]];
@@ -116,6 +119,7 @@ void gc_path_read(struct gc_path *path, const struct profile *p, uint32_t stack)
             vec_push(&path->steps, (struct gc_step){locations.at[i], j,
                                                     p->frames.at[l->first_frame + j].function});
     }
+    vec_release(&room);
     size_t cut = 0;
     while (cut < path->steps.len && is_allocator_frame(gc_step_name(p, path->steps.at[cut])))
         cut++;
@@ -132,12 +136,12 @@ int64_t *gc_heap_bytes(const struct profile *heap, enum gc_basis basis, int64_t 
 {
     uint32_t column =
         column_find(heap, basis == GC_BY_ALLOCATION ? STR("alloc_space") : STR("inuse_space"));
-    int64_t *bytes = mem_alloc(lists_count(&heap->stacks), sizeof *bytes);
+    int64_t *bytes = mem_alloc(profile_stack_count(heap), sizeof *bytes);
     for (size_t i = 0; column != ID_NONE && i < profile_own_sample_count(heap); i++)
         bytes[heap->sample_stacks.at[i]] += heap->columns.at[column].values.at[i];
     struct gc_stack *classes = gc_classify(heap);
     *sum = 0;
-    for (uint32_t i = 0; i < lists_count(&heap->stacks); i++) {
+    for (uint32_t i = 0; i < profile_stack_count(heap); i++) {
         if (bytes[i] < 0 || classes[i].background)
             bytes[i] = 0;
         *sum += bytes[i];

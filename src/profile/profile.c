@@ -24,6 +24,14 @@ void profile_free(struct profile *p)
     free(p);
 }
 
+struct ids profile_stack(const struct profile *p, uint32_t stack, id_vec *room)
+{
+    struct ids locations = lists_get(&p->stacks, stack);
+    room->len = 0;
+    vec_append(room, locations.at, locations.len);
+    return (struct ids){room->at, room->len};
+}
+
 struct str profile_binary(const struct profile *p, const struct location *location)
 {
     if (location->mapping == ID_NONE)

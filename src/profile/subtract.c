@@ -22,8 +22,7 @@ static struct profile *scaled(const struct profile *p, const double *factors, bo
         builder_add_label_set(b, (struct ids){labels.at, labels.len});
     }
     vec_release(&labels);
-    for (uint32_t i = 0; i < lists_count(&p->stacks); i++)
-        builder_add_stack(b, lists_get(&p->stacks, i));
+    builder_copy_stacks(b, p);
     int64_t *values = mem_alloc(p->columns.len, sizeof *values);
     for (size_t i = 0; i < profile_sample_count(p); i++) {
         for (size_t j = 0; j < p->columns.len; j++)

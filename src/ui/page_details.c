@@ -82,7 +82,7 @@ static void add_profile(struct ui *ui)
     add_fact(ui, "size",
              show_text(ui, "%s, %s, %s",
                        show_count(ui, (int64_t)profile_sample_count(p), "record").ptr,
-                       show_count(ui, lists_count(&p->stacks), "stack").ptr,
+                       show_count(ui, profile_stack_count(p), "stack").ptr,
                        show_count(ui, (int64_t)p->functions.len, "function").ptr));
     for (size_t i = 0; i < p->comments.len; i++)
         add_fact(ui, "comment", profile_string(p, p->comments.at[i]));

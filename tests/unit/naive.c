@@ -189,7 +189,8 @@ static void draft_add(struct draft *d, size_t place, struct str function, struct
 static void draft_init(struct draft *d, const struct profile *p, const struct query *q,
                        size_t sample)
 {
-    struct ids stack = lists_get(&p->stacks, p->sample_stacks.at[sample]);
+    id_vec room = {0};
+    struct ids stack = profile_stack(p, p->sample_stacks.at[sample], &room);
     for (size_t i = 0, len = 0; q->tagroot.len && i < COUNT_OF(value_names); i++)
         if (naive_has_label(p, sample, q->tagroot, str_of(value_names[i])))
             len += (size_t)snprintf(d->root_name + len, sizeof d->root_name - len, "%s%s",
@@ -206,6 +207,7 @@ static void draft_init(struct draft *d, const struct profile *p, const struct qu
             draft_add(d, i, profile_string(p, f->name), profile_string(p, f->file), frame->line);
         }
     }
+    vec_release(&room);
 }
 
 static bool frame_matches(const struct naive_frame *f, struct str pattern, bool by_file)

@@ -97,7 +97,7 @@ static struct profile *draw_profile(struct random *r, int64_t seconds, double pl
                              &(struct frame){.function = builder_add_function(b, &f)});
         int64_t count =
             poisson(r, (double)seconds * 80 / (i + 1) * (i == PLANTED ? planted_factor : 1));
-        uint32_t stack = builder_add_stack(b, (struct ids){(uint32_t[]){i, i / 20}, 2});
+        uint32_t stack = builder_intern_stack(b, (struct ids){(uint32_t[]){i, i / 20}, 2});
         builder_add_sample(b, stack, builder_intern_label_set(b, (struct ids){0}), &count, 1);
     }
     arena_release(&arena);

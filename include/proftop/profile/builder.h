@@ -35,6 +35,8 @@ uint32_t builder_add_location(struct builder *b, const struct location *location
  * removed the repeats. Stacks run from leaf to root. */
 uint32_t builder_intern_stack(struct builder *b, struct ids locations);
 uint32_t builder_add_stack(struct builder *b, struct ids locations);
+/* Adds every stack of `p` under the same id, to a builder that is like it and has no stacks. */
+void builder_copy_stacks(struct builder *b, const struct profile *p);
 uint32_t builder_intern_label_set(struct builder *b, struct ids labels);
 uint32_t builder_add_label_set(struct builder *b, struct ids labels);
 

@@ -99,6 +99,14 @@ static inline size_t profile_sample_count(const struct profile *p)
     return p->sample_stacks.len;
 }
 
+static inline uint32_t profile_stack_count(const struct profile *p)
+{
+    return lists_count(&p->stacks);
+}
+
+/* The locations of a stack, leaf first. They are put in `room`, in place of what it held. */
+struct ids profile_stack(const struct profile *p, uint32_t stack, id_vec *room);
+
 /* The samples that are not a base's come first. */
 static inline size_t profile_own_sample_count(const struct profile *p)
 {
