@@ -112,10 +112,7 @@ bench: $(BUILD)/proftop peer
 	@$(PYTHON) bench/bench.py --build $(BUILD)
 
 generated: $(BUILD)/generate
-	$< man < man/proftop.1.in > man/proftop.1
-	$< bash > completions/proftop.bash
-	$< zsh > completions/_proftop
-	$< fish > completions/proftop.fish
+	@for template in man/*.in completions/*.in; do $< < $$template > $${template%.in} || exit; done
 
 screens: $(BUILD)/proftop
 	@UPDATE_SCREENS=1 $(RUN_TESTS) screens

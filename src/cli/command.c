@@ -91,8 +91,6 @@ static bool parse_line(struct parser *p, struct str line)
         return parse_words(p, line);
     struct str name = without_count(str_head(line, strcspn(line.ptr, "= ")));
     struct str rest = str_trim(str_tail(line, name.len));
-    bool assigned = str_starts(rest, "=");
-    rest = str_trim(str_tail(rest, assigned));
     const struct flag *flag = flag_find(name);
     if (!flag && column_find(engine_profile(p->workspace->engine), line) != ID_NONE) {
         p->options.settings.query.sample_type = line;
@@ -101,13 +99,12 @@ static bool parse_line(struct parser *p, struct str line)
     if (!flag)
         return flag_fail_unknown(name, "at the prompt, Tab lists them", p->err);
     if (flag_is_report(flag))
-        return parse_words(p, arena_printf(p->arena, "-%s %.*s", flag->name, STR_ARG(rest)));
-    /* The rest of the line is the value, so that it needs no quotes. */
-    bool quoted =
-        rest.len >= 2 && strchr("'\"", rest.ptr[0]) && rest.ptr[0] == rest.ptr[rest.len - 1];
-    struct str value = quoted ? (struct str){rest.ptr + 1, rest.len - 2} : rest;
+        return parse_words(p, arena_printf(p->arena, "-%s %.*s", flag->name,
+                                           STR_ARG(str_tail(rest, str_starts(rest, "=")))));
+    struct str value;
+    bool has_value = flag_value_from_line(rest, &value);
     return check_usable(flag, p->err) &&
-           flag_apply(flag, assigned || rest.len ? &value : NULL, &p->options, p->arena, p->err);
+           flag_apply(flag, has_value ? &value : NULL, &p->options, p->arena, p->err);
 }
 
 bool command_parse(const struct workspace *w, struct str line, struct settings *settings,

@@ -6,7 +6,5 @@
 
 bool command_parse(const struct workspace *w, struct str line, struct settings *settings,
                    struct arena *arena, struct error *err);
-void command_complete(const struct workspace *w, struct str line, struct arena *arena,
-                      str_vec *out);
 
 #endif

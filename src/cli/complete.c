@@ -1,21 +1,30 @@
-/* Completion at the : prompt. */
+#include "complete.h"
+
+#include <sys/stat.h>
+
+#include "proftop/base/path.h"
+#include "proftop/base/text.h"
 #include "proftop/engine/nodes.h"
 #include "proftop/engine/regex.h"
+#include "proftop/formats/load.h"
 #include "proftop/profile/columns.h"
 #include "proftop/profile/labels.h"
 #include "proftop/profile/names.h"
 
-#include "command.h"
 #include "flags.h"
 
 enum {
-    MOST_COMPLETIONS = 500
+    MOST_AT_PROMPT = 500,
+    MOST_IN_SHELL = 5000,
+    MOST_PROFILES = 4, /* a glob can name hundreds, and someone waits */
 };
 
 struct completer {
     struct str kept, typed; /* the line is the one and then the other */
     struct arena *arena;
     str_vec *out;
+    size_t most;
+    bool by_last_part; /* a shell would replace what was typed with what such names share */
 };
 
 static bool begins_with_typed(const struct completer *c, struct str text)
@@ -25,7 +34,7 @@ static bool begins_with_typed(const struct completer *c, struct str text)
 
 static void add(const struct completer *c, struct str text, const char *suffix)
 {
-    if (c->out->len < MOST_COMPLETIONS && text.len)
+    if (c->out->len < c->most && text.len)
         vec_push(c->out,
                  arena_printf(c->arena, "%.*s%.*s%s", STR_ARG(c->kept), STR_ARG(text), suffix));
 }
@@ -43,41 +52,66 @@ static void offer_flags(const struct completer *c)
             offer(c, str_of(f->name), f->argument == ARG_NONE ? "" : flag_is_report(f) ? " " : "=");
 }
 
+static struct str as_pattern(struct str text, struct arena *arena)
+{
+    struct buf quoted = {0};
+    regex_quote(&quoted, text);
+    /* A dot may as well match itself unescaped, and reads better so. */
+    size_t dots = 0;
+    for (size_t i = 0; i < text.len; i++)
+        dots += text.ptr[i] == '.';
+    if (quoted.len > text.len + dots)
+        return arena_take(arena, &quoted);
+    buf_release(&quoted);
+    return text;
+}
+
 /* "dec" finds main.decode: people remember the last part of a name. */
 static void offer_functions(const struct completer *c, struct engine *e, bool as_patterns)
 {
     const struct node *nodes = engine_nodes(e);
     for (uint32_t i = 0; i < engine_node_count(e); i++) {
         struct str name = nodes[i].function;
-        if (!begins_with_typed(c, name) && !begins_with_typed(c, name_without_path(name)) &&
-            !begins_with_typed(c, str_tail(name, str_find_last(name, '.') + 1)))
-            continue;
-        struct buf quoted = {0};
-        regex_quote(&quoted, name);
-        /* A dot may as well match itself unescaped, and reads better so. */
-        size_t dots = 0;
-        for (size_t j = 0; j < name.len; j++)
-            dots += name.ptr[j] == '.';
-        add(c, as_patterns && quoted.len > name.len + dots ? buf_str(&quoted) : name, "");
-        buf_release(&quoted);
+        struct str text = as_patterns ? as_pattern(name, c->arena) : name;
+        if (begins_with_typed(c, text) ||
+            (c->by_last_part &&
+             (begins_with_typed(c, name) || begins_with_typed(c, name_without_path(name)) ||
+              begins_with_typed(c, str_tail(name, str_find_last(name, '.') + 1)))))
+            add(c, text, "");
     }
 }
 
-static void offer_tags(struct completer c, const struct profile *p, bool with_values)
+static void keep_typed(struct completer *c, size_t count)
+{
+    c->kept.len += count;
+    c->typed = str_tail(c->typed, count);
+}
+
+static void offer_keys(struct completer c, const struct flag *flag, const struct profile *p)
+{
+    if (strchr(flag->placeholder, ','))
+        keep_typed(&c, str_find_last(c.typed, ',') + 1);
+    for (uint32_t i = 0; i < p->keys.len; i++)
+        offer(&c, profile_key_name(p, i), strchr(flag->placeholder, '=') ? "=" : "");
+}
+
+static void offer_tags(struct completer c, const struct flag *flag, const struct profile *p)
 {
     struct str key;
     struct str value;
-    if (!with_values || !str_cut(c.typed, '=', &key, &value)) {
-        for (uint32_t i = 0; i < p->keys.len; i++)
-            offer(&c, profile_key_name(p, i), with_values ? "=" : "");
+    if (!str_cut(c.typed, '=', &key, &value)) {
+        offer_keys(c, flag, p);
         return;
     }
     uint32_t wanted = profile_find_key(p, key);
-    c.kept.len += key.len + 1;
-    c.typed = value;
-    for (size_t i = 0; i < p->labels.len && c.out->len < MOST_COMPLETIONS; i++)
-        if (p->labels.at[i].key == wanted)
-            offer(&c, label_literal(p, &p->labels.at[i], c.arena), "");
+    bool as_patterns = str_ends(str_of(flag->placeholder), "RE");
+    keep_typed(&c, key.len + 1);
+    for (size_t i = 0; i < p->labels.len && c.out->len < c.most; i++) {
+        if (p->labels.at[i].key != wanted)
+            continue;
+        struct str text = label_literal(p, &p->labels.at[i], c.arena);
+        offer(&c, as_patterns ? as_pattern(text, c.arena) : text, "");
+    }
 }
 
 static void offer_values(const struct completer *c, const struct flag *flag, struct engine *e)
@@ -90,13 +124,25 @@ static void offer_values(const struct completer *c, const struct flag *flag, str
         offer(c, column_type(p, i), "");
     if (flag->argument == ARG_FUNCTION || flag->argument == ARG_FUNCTION_PATTERN)
         offer_functions(c, e, flag->argument == ARG_FUNCTION_PATTERN);
-    if (flag->argument == ARG_KEY || flag->argument == ARG_TAG)
-        offer_tags(*c, p, flag->argument == ARG_TAG);
+    if (flag->argument == ARG_KEY)
+        offer_keys(*c, flag, p);
+    if (flag->argument == ARG_TAG)
+        offer_tags(*c, flag, p);
 }
 
 static int by_text(const void *a, const void *b)
 {
     return str_compare(*(const struct str *)a, *(const struct str *)b);
+}
+
+static void sort_distinct(str_vec *texts)
+{
+    vec_sort(texts, by_text);
+    size_t distinct = 0;
+    for (size_t i = 0; i < texts->len; i++)
+        if (distinct == 0 || !str_equal(texts->at[i], texts->at[distinct - 1]))
+            texts->at[distinct++] = texts->at[i];
+    texts->len = distinct;
 }
 
 void command_complete(const struct workspace *w, struct str line, struct arena *arena, str_vec *out)
@@ -107,16 +153,69 @@ void command_complete(const struct workspace *w, struct str line, struct arena *
     start += strspn(line.ptr + start, "-");
     size_t end = start + strcspn(line.ptr + start, "= ");
     const struct flag *flag = flag_find((struct str){line.ptr + start, end - start});
+    struct completer c = {str_head(line, 0), line, arena, out, MOST_AT_PROMPT, true};
+    keep_typed(&c, end == line.len ? start : end + 1);
     if (end == line.len)
-        offer_flags(&(struct completer){str_head(line, start), str_tail(line, start), arena, out});
+        offer_flags(&c);
     else if (flag)
-        offer_values(
-            &(struct completer){str_head(line, end + 1), str_tail(line, end + 1), arena, out}, flag,
-            w->engine);
-    vec_sort(out, by_text);
-    size_t distinct = 0;
-    for (size_t i = 0; i < out->len; i++)
-        if (distinct == 0 || !str_equal(out->at[i], out->at[distinct - 1]))
-            out->at[distinct++] = out->at[i];
-    out->len = distinct;
+        offer_values(&c, flag, w->engine);
+    sort_distinct(out);
+}
+
+/* Only a regular file is opened: Tab must not fetch from a server or drain a pipe. */
+static bool offer_from_file(const struct completer *c, const struct flag *flag, const char *word)
+{
+    struct buf expanded = {0};
+    path_expand_home(&expanded, str_of(word));
+    const char *path = arena_take(c->arena, &expanded).ptr;
+    struct stat status;
+    if (path[0] == '-' || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    struct buf notes = {0};
+    struct error ignored;
+    struct profile *p = load_files(&path, 1, &(struct load_options){.notes = &notes}, &ignored);
+    buf_release(&notes);
+    if (!p)
+        return false;
+    struct engine *e = engine_new(p);
+    offer_values(c, flag, e);
+    engine_free(e);
+    profile_free(p);
+    return true;
+}
+
+static bool takes_next_word(const char *word)
+{
+    const struct flag *flag = word[0] == '-' ? flag_find(str_of(word + strspn(word, "-"))) : NULL;
+    return flag && flag->argument != ARG_NONE;
+}
+
+void complete_for_shell(struct str request, const char *const *words, size_t count, struct buf *out)
+{
+    struct str name;
+    struct str typed;
+    str_cut(request, '=', &name, &typed);
+    const struct flag *flag = flag_find(name);
+    struct arena arena = {0};
+    str_vec found = {0};
+    typed = arena_str(&arena, typed);
+    const struct completer c = {str_head(typed, 0), typed, &arena, &found, MOST_IN_SHELL, false};
+    for (size_t i = 0, opened = 0; flag && i < count && opened < MOST_PROFILES; i++) {
+        if (takes_next_word(words[i]))
+            i++;
+        else
+            opened += offer_from_file(&c, flag, words[i]);
+    }
+    sort_distinct(&found);
+    for (size_t i = 0; i < found.len; i++) {
+        /* A value that had to be escaped would no longer match, so it is left out. */
+        size_t start = out->len;
+        text_escape(out, found.at[i]);
+        if (out->len - start == found.at[i].len)
+            buf_putc(out, '\n');
+        else
+            out->len = start;
+    }
+    vec_release(&found);
+    arena_release(&arena);
 }

@@ -136,9 +136,12 @@ const struct flag flags[] = {
     {NULL, "screen", ARG_TEXT, "WxH", set_screen, OPTION(screen_width), "Print the screen as text and exit; needs no terminal"},
     {NULL, "screen_roles", ARG_NONE, NULL, set_switch, OPTION(screen_roles), "After that screen, print a letter for how each cell is styled"},
     {NULL, "ascii", ARG_NONE, NULL, set_switch, OPTION(ascii), "Draw in ASCII only"},
-    {"About proftop", "help", ARG_NONE, NULL, set_switch, OPTION(help), "Print this help"},
+    {"About proftop", "help", ARG_TOPIC, "TOPIC", set_help, 0, "Print the common flags; or all, the keys, or the flags that mention a word"},
+    {NULL, "config", ARG_FILE, "FILE", set_text, OPTION(config), "Read default flags from this file, not from ~/.config/proftop/config; empty for none"},
+    {NULL, "complete", ARG_TEXT, "FLAG=START", set_text, OPTION(complete), "For the shell's completion: print the flag's values that the profiles named after -- have"},
     {NULL, "version", ARG_NONE, NULL, set_switch, OPTION(version), "Print the version"},
 };
 /* clang-format on */
 
+_Static_assert(COUNT_OF(flags) <= MOST_FLAGS, "raise MOST_FLAGS");
 const size_t flag_count = COUNT_OF(flags);

@@ -7,6 +7,10 @@
 #include "proftop/collect/sources.h"
 #include "proftop/report/report.h"
 
+enum {
+    MOST_FLAGS = 192
+};
+
 /* What the command line asks for. */
 struct options {
     struct settings settings;
@@ -22,6 +26,8 @@ struct options {
     bool subtract;                   /* compare as pprof does, in one profile of differences */
     int screen_width, screen_height; /* 0 unless -screen is given */
     bool screen_roles, ascii, help, version;
+    struct str help_topic, config, complete;
+    bool given[MOST_FLAGS]; /* by row of `flags`: typed, as against a default from the file */
 };
 
 /* What a flag takes. This also picks how it is completed. */
@@ -36,6 +42,7 @@ enum argument {
     ARG_KEY,
     ARG_TAG,
     ARG_SAMPLE_TYPE,
+    ARG_TOPIC, /* a word that may be left out */
 };
 
 struct flag_call;
@@ -73,6 +80,11 @@ bool flag_fail_unknown(struct str name, const char *where_listed, struct error *
 /* True for a flag that only has a meaning on the command line. */
 bool flag_is_for_start(const struct flag *flag);
 bool flag_is_report(const struct flag *flag);
+/* Adds "-name=PLACEHOLDER". */
+void flag_add_synopsis(struct buf *out, const struct flag *flag);
+/* Takes the value from what follows a flag's name on a line: an optional =, and then the rest,
+ * which needs no quotes but may have them. False if there is none. */
+bool flag_value_from_line(struct str rest, struct str *value);
 /* `value` must outlive `options`. It is NULL for a switch that has none. */
 bool flag_apply(const struct flag *flag, const struct str *value, struct options *options,
                 struct arena *arena, struct error *err);

@@ -5,6 +5,7 @@
 #include "proftop/profile/merge.h"
 #include "proftop/profile/subtract.h"
 
+#include "config.h"
 #include "report_hooks.h"
 #include "work_files.h"
 
@@ -54,6 +55,7 @@ bool inputs_open(struct inputs *in, struct options *o, struct progress *progress
     }
     if (!in->profile || !work_files_load(o, in->profile, &in->work, &in->base_work, notes, err))
         return false;
+    config_fit(o, in->profile, &in->arena);
     query->compare = in->profile->info.has_base ? COMPARE_PROFILES
                      : query_is_split(query)    ? COMPARE_SELECTIONS
                                                 : COMPARE_OFF;

@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include "complete.h"
+#include "config.h"
 #include "help.h"
 #include "run.h"
 
@@ -107,8 +109,11 @@ static enum exit_status open_and_run(struct options *options, struct error *err)
 static bool describe_self(const struct options *options, struct error *err)
 {
     struct buf text = {0};
+    bool topic_is_first = options->help_topic.len == 0 && options->sources.len;
     if (options->help)
-        help_add(&text);
+        help_add(&text, topic_is_first ? str_of(options->sources.at[0]) : options->help_topic);
+    else if (options->complete.len)
+        complete_for_shell(options->complete, options->sources.at, options->sources.len, &text);
     else
         buf_puts(&text, "proftop " PROFTOP_VERSION "\n");
     bool ok = write_standard_output(buf_str(&text), err);
@@ -125,9 +130,10 @@ int main(int argc, char **argv)
     struct error err;
     bool ok = parse_arguments(argc, argv, &options, &arena, &err);
     enum exit_status status = EXIT_TROUBLE;
-    if (ok && (options.help || options.version))
+    if (ok && (options.help || options.version || options.complete.len))
         status = describe_self(&options, &err) ? EXIT_DONE : EXIT_TROUBLE;
-    else if (ok && plan_comparison(&options, &err) && check_usage(&options, &err))
+    else if (ok && config_apply(&options, &arena, &err) && plan_comparison(&options, &err) &&
+             check_usage(&options, &err))
         status = open_and_run(&options, &err);
     if (status == EXIT_TROUBLE)
         console_error(&err);

@@ -8,6 +8,7 @@
 #include "proftop/ui/ui.h"
 
 #include "command.h"
+#include "complete.h"
 
 bool write_standard_output(struct str bytes, struct error *err)
 {

@@ -266,6 +266,13 @@ bool set_screen(const struct flag_call *call)
     return true;
 }
 
+bool set_help(const struct flag_call *call)
+{
+    call->options->help = true;
+    call->options->help_topic = call->value;
+    return true;
+}
+
 bool set_mean_delay(const struct flag_call *call)
 {
     if (call->on)

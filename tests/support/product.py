@@ -17,6 +17,8 @@ TENANTD = DATA / "tenantd"
 R1 = TENANTD / "r1/cpu.pb.gz"
 PUBLIC = TOP.parent / "shared/profiles/public"
 SOURCE_PATH = f"-source_path={TOP / 'tools'}"
+# Set for the whole process, so that no test reads the settings of whoever runs it.
+os.environ["XDG_CONFIG_HOME"] = str(BUILD / "no-settings")
 ENV = {**os.environ, "TZ": "UTC"}
 
 needs_public = unittest.skipUnless(PUBLIC.is_dir(), "../shared/profiles/public is not there")

@@ -3,6 +3,7 @@
 #include "proftop/ui/ui.h"
 
 #include "../../src/cli/command.h"
+#include "../../src/cli/complete.h"
 #include "../../src/ui/state.h"
 #include "naive.h"
 
