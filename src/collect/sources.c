@@ -1,9 +1,176 @@
 #include "proftop/collect/sources.h"
 
+#include "proftop/collect/fetch.h"
+#include "proftop/io/url.h"
+
+#include "parts.h"
+#include "saved.h"
+
+struct gathering {
+    const struct source_options *options;
+    struct loaded *out;
+    struct arena arena;
+    /* The URLs in the order given, and after them the heaps that go with them. */
+    VEC(struct http_call) calls;
+    size_t url_count;
+    struct parts profiles, heaps;
+};
+
+static void plan_calls(struct gathering *g, const char *const *names, size_t count)
+{
+    const struct source_options *o = g->options;
+    struct http_call call = {.max_bytes = o->load.max_size};
+    for (size_t i = 0; i < count; i++) {
+        if (fetch_is_url(names[i])) {
+            call.url = fetch_url(names[i], o->duration_ms, &g->arena);
+            vec_push(&g->calls, call);
+        }
+    }
+    g->url_count = g->calls.len;
+    for (size_t i = 0; o->with_heap && i < g->url_count; i++) {
+        const char *url = g->calls.at[i].url;
+        if (str_is(fetch_kind(url), "profile")) {
+            call.url = fetch_sibling_url(url, "heap", fetch_duration_ms(url), &g->arena);
+            vec_push(&g->calls, call);
+        }
+    }
+}
+
+static void show_waiting(void *gathering, const struct http_call *call, int64_t left_ms,
+                         uint64_t received)
+{
+    (void)received;
+    const struct gathering *g = gathering;
+    struct arena scratch = {0};
+    struct url u = url_split(str_of(g->url_count == 1 ? g->calls.at[0].url : call->url));
+    const char *name =
+        g->url_count > 1
+            ? arena_printf(&scratch, "%zu servers", g->url_count).ptr
+            : arena_printf(&scratch, "%.*s%.*s", STR_ARG(u.authority), STR_ARG(u.path)).ptr;
+    if (g->options->waiting)
+        g->options->waiting(g->options->load.context, name, left_ms);
+    arena_release(&scratch);
+}
+
+/* A heap is not worth waiting for once every profile has failed. */
+static bool worth_going_on(void *gathering, struct http_call *call)
+{
+    (void)call;
+    const struct gathering *g = gathering;
+    for (size_t i = 0; i < g->url_count; i++)
+        if (g->calls.at[i].ok || g->calls.at[i].cancelled)
+            return true;
+    return false;
+}
+
+/* host:port, with the path if that alone does not tell the URLs apart. */
+static struct str instance_name(struct gathering *g, const struct http_call *call)
+{
+    struct url u = url_split(str_of(call->url));
+    for (size_t i = 0; i < g->url_count; i++) {
+        struct url other = url_split(str_of(g->calls.at[i].url));
+        if (str_equal(u.authority, other.authority) && !str_equal(u.path, other.path))
+            return arena_printf(&g->arena, "%.*s%.*s", STR_ARG(u.authority), STR_ARG(u.path));
+    }
+    return u.authority;
+}
+
+/* NULL, with the call's error set, if the reply holds no profile. */
+static struct profile *read_reply(struct gathering *g, struct http_call *call, const char *name)
+{
+    const struct source_options *o = g->options;
+    struct profile *p =
+        call->ok ? part_read(buf_str(&call->body), name, &o->load, &call->error) : NULL;
+    if (p && !o->unsaved)
+        saved_keep(p, buf_str(&call->body), g->out, o->load.notes);
+    http_call_release(call);
+    call->ok = p != NULL;
+    return p;
+}
+
+static bool add_reply(struct gathering *g, struct http_call *call, struct error *err)
+{
+    const char *name = fetch_display_name(call->url, &g->arena);
+    bool is_heap = call >= g->calls.at + g->url_count;
+    struct profile *p = read_reply(g, call, name);
+    if (!p)
+        return true;
+    if (g->url_count > 1 && !is_heap)
+        p = part_label(p, STR("instance"), instance_name(g, call), err);
+    return p && parts_add(is_heap ? &g->heaps : &g->profiles, p, name, err);
+}
+
+/* As in pprof, a server that is down does not cost the others' profiles. */
+static bool judge_failures(const struct gathering *g, struct error *err)
+{
+    size_t fetched = 0;
+    for (size_t i = 0; i < g->url_count; i++)
+        fetched += g->calls.at[i].ok;
+    for (size_t i = !fetched; i < (fetched ? g->calls.len : g->url_count); i++) {
+        const struct error *failure = &g->calls.at[i].error;
+        if (!g->calls.at[i].ok)
+            note_add(g->options->load.notes, "%s: %s", failure->what, failure->cause);
+    }
+    if (!fetched)
+        *err = g->calls.at[0].error;
+    else if (fetched < g->url_count)
+        note_add(g->options->load.notes, "fetched only %zu of %zu profiles; the rest are left out",
+                 fetched, g->url_count);
+    return fetched > 0;
+}
+
+static bool fetch_planned(struct gathering *g, struct error *err)
+{
+    struct http_control control = {.cancel_fd = g->options->cancel_fd,
+                                   .waiting = show_waiting,
+                                   .done = worth_going_on,
+                                   .context = g};
+    fetch_all(g->calls.at, g->calls.len, &g->options->http, &control);
+    for (size_t i = 0; i < g->calls.len; i++) {
+        if (g->calls.at[i].cancelled && worth_going_on(g, NULL)) {
+            *err = g->calls.at[i].error;
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool gather(struct gathering *g, const char *const *names, size_t count, struct error *err)
+{
+    /* Files first: a mistyped path should not show only after the wait for the servers. */
+    for (size_t i = 0; i < count; i++) {
+        if (fetch_is_url(names[i]))
+            continue;
+        struct profile *p = load_files(&names[i], 1, &g->options->load, err);
+        if (!p || !parts_add(&g->profiles, p, names[i], err))
+            return false;
+    }
+    if (!fetch_planned(g, err))
+        return false;
+    for (size_t i = 0; i < g->calls.len; i++)
+        if (!add_reply(g, &g->calls.at[i], err))
+            return false;
+    if (!judge_failures(g, err) || (g->heaps.count && !(g->out->heap = parts_finish(&g->heaps, err))))
+        return false;
+    g->out->profile = parts_finish(&g->profiles, err);
+    return g->out->profile != NULL;
+}
+
 bool sources_load(const char *const *names, size_t count, const struct source_options *options,
                   struct loaded *out, struct error *err)
 {
-    out->profile = load_files(names, count, &options->load, err);
+    struct gathering g = {.options = options, .out = out};
+    plan_calls(&g, names, count);
+    if (g.url_count)
+        gather(&g, names, count, err);
+    else
+        out->profile = load_files(names, count, &options->load, err);
+    for (size_t i = 0; i < g.calls.len; i++)
+        http_call_release(&g.calls.at[i]);
+    vec_release(&g.calls);
+    parts_release(&g.profiles);
+    parts_release(&g.heaps);
+    arena_release(&g.arena);
     return out->profile != NULL;
 }
 

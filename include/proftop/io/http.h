@@ -1,6 +1,6 @@
 /* HTTP and HTTPS requests. Calls block, share nothing, and can run on any thread.
  *
- * Redirects are followed, and http_proxy, https_proxy and no_proxy obeyed. The URL's credentials,
+ * Redirects are followed, and http_proxy and no_proxy obeyed. The URL's credentials,
  * the user's headers and the client certificate go only to the origin that was named. No error
  * holds a credential. */
 #ifndef PROFTOP_IO_HTTP_H
@@ -29,6 +29,7 @@ struct http_call {
     bool cancelled;     /* it was abandoned, or never begun */
     int status;         /* 0 if no header came */
     bool from_pprof;    /* the reply has the mark of Go's pprof handlers */
+    bool web_page;      /* it says that it is HTML */
     struct buf body;    /* empty unless `ok` */
     struct error error; /* with the server's own words, if it sent any */
 };
@@ -49,6 +50,7 @@ struct http_control {
  * does not stop the others. `control` may be NULL. */
 bool http_run(struct http_call *calls, size_t count, const struct http_options *options,
               const struct http_control *control);
+/* The URL is not the call's to free. */
 void http_call_release(struct http_call *call);
 
 #endif

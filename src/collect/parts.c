@@ -1,0 +1,79 @@
+#include "parts.h"
+
+#include "proftop/io/bytes.h"
+#include "proftop/profile/builder.h"
+#include "proftop/profile/labels.h"
+#include "proftop/profile/merge.h"
+
+struct profile *part_read(struct str bytes, const char *name, const struct load_options *options,
+                          struct error *err)
+{
+    struct stream *in = bytes_stream(bytes);
+    struct profile *p = load_stream(in, name, options, err);
+    stream_close(in);
+    return p;
+}
+
+struct profile *part_label(struct profile *p, struct str key, struct str value, struct error *err)
+{
+    struct builder *b = builder_new_like(p);
+    uint32_t own_key = profile_find_key(p, key);
+    uint32_t key_string = builder_string(b, key);
+    uint32_t label = builder_label(b, key_string, builder_string(b, value), 0, 0);
+    id_vec sets = {0}; /* the new id of each old one */
+    id_vec labels = {0};
+    for (uint32_t i = 0; i < lists_count(&p->label_sets); i++) {
+        struct ids set = lists_get(&p->label_sets, i);
+        labels.len = 0;
+        vec_append(&labels, set.at, set.len);
+        if (label != ID_NONE && !label_set_values(p, i, own_key).len)
+            vec_push(&labels, label);
+        vec_push(&sets, builder_add_label_set(b, (struct ids){labels.at, labels.len}));
+    }
+    for (uint32_t i = 0; i < lists_count(&p->stacks); i++)
+        builder_add_stack(b, lists_get(&p->stacks, i));
+    int64_t *values = mem_alloc(p->columns.len, sizeof *values);
+    for (size_t i = 0; sets.len && i < profile_sample_count(p); i++) {
+        for (size_t j = 0; j < p->columns.len; j++)
+            values[j] = p->columns.at[j].values.at[i];
+        builder_add_sample(b, p->sample_stacks.at[i], sets.at[p->sample_label_sets.at[i]], values,
+                           p->columns.len);
+    }
+    free(values);
+    vec_release(&labels);
+    vec_release(&sets);
+    profile_free(p);
+    return builder_finish(b, err);
+}
+
+bool parts_add(struct parts *parts, struct profile *p, const char *name, struct error *err)
+{
+    if (parts->count++ == 0) {
+        parts->only = p;
+        return true;
+    }
+    if (!parts->merge)
+        parts->merge = merge_new();
+    bool ok = (!parts->only || merge_add(parts->merge, parts->only, err)) &&
+              merge_add(parts->merge, p, err);
+    profile_free(parts->only);
+    profile_free(p);
+    parts->only = NULL;
+    return ok || error_what(err, "cannot merge %s", name);
+}
+
+struct profile *parts_finish(struct parts *parts, struct error *err)
+{
+    struct profile *p = parts->merge ? merge_finish(parts->merge, err) : parts->only;
+    if (!p)
+        error_what(err, "cannot merge the sources");
+    *parts = (struct parts){0};
+    return p;
+}
+
+void parts_release(struct parts *parts)
+{
+    profile_free(parts->only);
+    merge_free(parts->merge);
+    *parts = (struct parts){0};
+}

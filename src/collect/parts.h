@@ -1,0 +1,26 @@
+/* Gathers the parts of one profile as they come, each perhaps under a label that tells it apart. */
+#ifndef PROFTOP_COLLECT_PARTS_H
+#define PROFTOP_COLLECT_PARTS_H
+
+#include "proftop/formats/load.h"
+
+/* A zeroed one is empty. */
+struct parts {
+    struct profile *only; /* until a second comes; one alone is not put through a merge */
+    struct merge *merge;
+    size_t count;
+};
+
+/* Reads a reply. `name` is for messages. */
+struct profile *part_read(struct str bytes, const char *name, const struct load_options *options,
+                          struct error *err);
+/* Frees `p`, and returns it with a label on every sample that does not have the key yet. */
+struct profile *part_label(struct profile *p, struct str key, struct str value, struct error *err);
+
+/* Takes `p`. After a failure, the parts can only be released. */
+bool parts_add(struct parts *parts, struct profile *p, const char *name, struct error *err);
+/* There must be at least one. It leaves the parts empty. */
+struct profile *parts_finish(struct parts *parts, struct error *err);
+void parts_release(struct parts *parts);
+
+#endif

@@ -1,0 +1,10 @@
+/* Keeps a copy of a fetched profile, where pprof would and under the name that it would give. */
+#ifndef PROFTOP_COLLECT_SAVED_H
+#define PROFTOP_COLLECT_SAVED_H
+
+#include "proftop/collect/sources.h"
+
+/* Saves `bytes`, which hold `p`, gzipped, and adds the path to `out`. A failure is only a note. */
+void saved_keep(const struct profile *p, struct str bytes, struct loaded *out, struct buf *notes);
+
+#endif

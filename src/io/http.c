@@ -1,0 +1,165 @@
+#include "proftop/io/http.h"
+
+#include <errno.h>
+#include <event2/event.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+
+#include "transfer.h"
+
+enum {
+    TICK_MS = 200,
+    /* Well under the usual limit of 1024 open files. */
+    MAX_AT_ONCE = 256,
+};
+
+struct run {
+    struct client client;
+    const struct http_control *control;
+    struct http_call *calls;
+    struct transfer **transfers; /* by call; NULL unless it is under way */
+    size_t count, first_open, started, under_way;
+    bool abandoned, tick_due;
+};
+
+static void ignore_log(int severity, const char *message)
+{
+    (void)severity;
+    (void)message;
+}
+
+/* libevent would write its warnings over the screen. */
+static void silence_libevent(void)
+{
+    event_set_log_callback(ignore_log);
+}
+
+static void set_flag(evutil_socket_t fd, short what, void *flag)
+{
+    (void)fd;
+    (void)what;
+    *(bool *)flag = true;
+}
+
+static void step_call(struct run *r, size_t i)
+{
+    if (!r->transfers[i] || !transfer_step(r->transfers[i]))
+        return;
+    transfer_free(r->transfers[i]);
+    r->transfers[i] = NULL;
+    r->under_way--;
+    r->calls[i].cancelled = false;
+    if (r->control->done && !r->control->done(r->control->context, &r->calls[i]))
+        r->abandoned = true;
+}
+
+static void step_all(struct run *r)
+{
+    size_t at_once = r->control->at_once ? r->control->at_once : MAX_AT_ONCE;
+    for (size_t i = r->first_open; i < r->started && !r->abandoned; i++)
+        step_call(r, i);
+    while (r->started < r->count && r->under_way < at_once && !r->abandoned) {
+        size_t i = r->started++;
+        r->transfers[i] = transfer_start(&r->client, &r->calls[i]);
+        r->under_way++;
+        step_call(r, i);
+    }
+    while (r->first_open < r->started && !r->transfers[r->first_open])
+        r->first_open++;
+}
+
+static void report_waiting(const struct run *r)
+{
+    size_t longest = r->first_open;
+    for (size_t i = longest + 1; i < r->started; i++)
+        if (r->transfers[i] &&
+            transfer_left_ms(r->transfers[i]) > transfer_left_ms(r->transfers[longest]))
+            longest = i;
+    const struct transfer *t = r->transfers[longest];
+    r->control->waiting(r->control->context, &r->calls[longest], transfer_left_ms(t),
+                        transfer_received(t));
+}
+
+static void run_loop(struct run *r)
+{
+    struct event_base *base = r->client.base;
+    int cancel_fd = r->control->cancel_fd;
+    struct event *tick = event_new(base, -1, EV_PERSIST, set_flag, &r->tick_due);
+    struct event *cancel = event_new(base, cancel_fd, EV_READ, set_flag, &r->abandoned);
+    if (!tick || !cancel)
+        mem_exhausted();
+    event_add(tick, &(struct timeval){.tv_usec = TICK_MS * 1000L});
+    if (cancel_fd >= 0) {
+        event_add(cancel, NULL);
+        r->abandoned = poll(&(struct pollfd){.fd = cancel_fd, .events = POLLIN}, 1, 0) > 0;
+    }
+    for (step_all(r); r->under_way && !r->abandoned; step_all(r)) {
+        if (r->tick_due && r->control->waiting)
+            report_waiting(r);
+        r->tick_due = false;
+        if (event_base_loop(base, EVLOOP_ONCE) < 0)
+            r->abandoned = true;
+    }
+    for (size_t i = r->first_open; i < r->started; i++)
+        transfer_free(r->transfers[i]);
+    event_free(tick);
+    event_free(cancel);
+}
+
+/* A write to a connection that the server has closed must not end the process. */
+static void run_without_sigpipe(struct run *r)
+{
+    sigset_t pipe_only;
+    sigset_t before;
+    sigemptyset(&pipe_only);
+    sigaddset(&pipe_only, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &pipe_only, &before);
+    run_loop(r);
+    event_base_free(r->client.base);
+    while (sigtimedwait(&pipe_only, NULL, &(struct timespec){0}) > 0)
+        continue;
+    if (!sigismember(&before, SIGPIPE))
+        pthread_sigmask(SIG_UNBLOCK, &pipe_only, NULL);
+}
+
+bool http_run(struct http_call *calls, size_t count, const struct http_options *options,
+              const struct http_control *control)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static const struct http_control unattended = {.cancel_fd = -1};
+    pthread_once(&once, silence_libevent);
+    struct run r = {
+        .client = {.options = options, .base = event_base_new(), .tls.options = options},
+        .control = control ? control : &unattended,
+        .calls = calls,
+        .count = count,
+    };
+    int trouble = r.client.base ? 0 : errno;
+    r.transfers = mem_alloc(count, sizeof *r.transfers);
+    for (size_t i = 0; i < count; i++) {
+        calls[i].ok = false;
+        calls[i].cancelled = true; /* until it ends */
+    }
+    if (r.client.base)
+        run_without_sigpipe(&r);
+    tls_release(&r.client.tls);
+    free(r.transfers);
+    bool all_ok = true;
+    for (struct http_call *call = calls; call < calls + count; call++) {
+        all_ok = all_ok && call->ok;
+        if (!call->cancelled)
+            continue;
+        call->cancelled = !trouble;
+        error_set(&call->error, "%s", trouble ? strerror(trouble) : "cancelled");
+        error_hint(&call->error, trouble ? "check the limit on open files"
+                                         : "fetch it again; -seconds shortens the wait");
+        transfer_name_error(call, NULL);
+    }
+    return all_ok;
+}
+
+void http_call_release(struct http_call *call)
+{
+    buf_release(&call->body);
+}
