@@ -39,7 +39,8 @@ static struct str without_slashes(struct str path)
 
 bool fetch_is_index(const char *name)
 {
-    return fetch_is_url(name) && str_ends(without_slashes(url_split(str_of(name)).path), PPROF_PATH);
+    return fetch_is_url(name) &&
+           str_ends(without_slashes(url_split(str_of(name)).path), PPROF_PATH);
 }
 
 const char *fetch_display_name(const char *name, struct arena *arena)

@@ -30,8 +30,7 @@ struct profile *part_label(struct profile *p, struct str key, struct str value, 
             vec_push(&labels, label);
         vec_push(&sets, builder_add_label_set(b, (struct ids){labels.at, labels.len}));
     }
-    for (uint32_t i = 0; i < lists_count(&p->stacks); i++)
-        builder_add_stack(b, lists_get(&p->stacks, i));
+    builder_copy_stacks(b, p);
     int64_t *values = mem_alloc(p->columns.len, sizeof *values);
     for (size_t i = 0; sets.len && i < profile_sample_count(p); i++) {
         for (size_t j = 0; j < p->columns.len; j++)

@@ -150,7 +150,8 @@ static bool gather(struct gathering *g, const char *const *names, size_t count, 
     for (size_t i = 0; i < g->calls.len; i++)
         if (!add_reply(g, &g->calls.at[i], err))
             return false;
-    if (!judge_failures(g, err) || (g->heaps.count && !(g->out->heap = parts_finish(&g->heaps, err))))
+    if (!judge_failures(g, err) ||
+        (g->heaps.count && !(g->out->heap = parts_finish(&g->heaps, err))))
         return false;
     g->out->profile = parts_finish(&g->profiles, err);
     return g->out->profile != NULL;

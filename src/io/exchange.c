@@ -86,9 +86,9 @@ static struct bufferevent *new_channel(struct event_base *base, SSL *session)
     if (!session)
         return bufferevent_socket_new(base, -1, BEV_OPT_CLOSE_ON_FREE);
     /* Unless deferred, the end of the stream can be reported ahead of its last data. */
-    struct bufferevent *channel = bufferevent_openssl_socket_new(
-        base, -1, session, BUFFEREVENT_SSL_CONNECTING,
-        BEV_OPT_CLOSE_ON_FREE | BEV_OPT_DEFER_CALLBACKS);
+    struct bufferevent *channel =
+        bufferevent_openssl_socket_new(base, -1, session, BUFFEREVENT_SSL_CONNECTING,
+                                       BEV_OPT_CLOSE_ON_FREE | BEV_OPT_DEFER_CALLBACKS);
     if (channel)
         bufferevent_openssl_set_allow_dirty_shutdown(channel, 1);
     return channel;
@@ -117,8 +117,8 @@ void exchange_start(struct exchange *x, struct event_base *base,
     *x = (struct exchange){.session = request->session, .max_bytes = request->max_bytes};
     struct bufferevent *channel = new_channel(base, request->session);
     if (channel)
-        x->connection = evhttp_connection_base_bufferevent_new(base, NULL, channel, request->address,
-                                                               request->route->peer_port);
+        x->connection = evhttp_connection_base_bufferevent_new(
+            base, NULL, channel, request->address, request->route->peer_port);
     if (!x->connection)
         mem_exhausted();
     evhttp_connection_set_timeout(x->connection, NEVER_SECONDS);

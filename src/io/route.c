@@ -151,9 +151,9 @@ bool route_plan(struct route *r, const char *url, const struct http_call *call,
     if ((r->trusted && !add_user_headers(r, options, arena, err)) || !choose_peer(r, arena, err))
         return false;
 
-    const char *authority =
-        arena_printf(arena, "%s%.*s", u.authority.ptr[0] == ':' ? r->host : "", STR_ARG(u.authority))
-            .ptr;
+    const char *authority = arena_printf(arena, "%s%.*s", u.authority.ptr[0] == ':' ? r->host : "",
+                                         STR_ARG(u.authority))
+                                .ptr;
     add_default(r, "Host", authority);
     if (r->trusted)
         add_default(r, "Authorization", basic_authorization(named_url.user, arena));
