@@ -1,7 +1,202 @@
 #include "run_collect.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "proftop/base/text.h"
+#include "proftop/collect/fetch.h"
+#include "proftop/collect/watch.h"
+#include "proftop/report/describe.h"
+
+#include "run.h"
+#include "stop_signals.h"
+
+enum {
+    DEFAULT_DURATION_MS = 30000
+};
+
+/* What either command is aimed at. */
+struct target {
+    struct capture_plan plan;
+    struct process process;
+    struct arena arena;
+};
+
+static bool misuse(struct error *err, const char *cause, const char *hint)
+{
+    return error_set(err, "%s", cause) || error_hint(err, "%s", hint);
+}
+
+static bool check_target(const struct options *o, const char *command, struct error *err)
+{
+    const struct capture_options *c = &o->capture;
+    bool process = c->pid || c->process.len;
+    if (o->sources.len > 1 || (o->sources.len == 0 && !process)) {
+        error_set(err, "%s takes one URL, or one process", command);
+        return error_hint(err,
+                          "usage: proftop %s [-pid PID] URL, or proftop %s -pid PID -signal TRAP",
+                          command, command);
+    }
+    if (o->sources.len && !fetch_is_url(o->sources.at[0])) {
+        struct arena arena = {0};
+        error_set(err, "%s is not a URL or host:port",
+                  fetch_display_name(o->sources.at[0], &arena));
+        arena_release(&arena);
+        return error_hint(err,
+                          "write it as localhost:6060; a process is named by -pid or -process");
+    }
+    if (c->pid && c->process.len)
+        return misuse(err, "-pid and -process both name the process", "leave one of them out");
+    if (c->signal.len && !process)
+        return misuse(err, "-signal needs a process to send it to", "add -pid or -process");
+    if (c->signal.len && o->sources.len)
+        return misuse(err, "a URL and -signal are two ways to capture", "leave one of them out");
+    if (!c->signal.len && o->sources.len == 0)
+        return misuse(err, "there is no way to get a profile: no URL, and no -signal",
+                      "add the URL of its /debug/pprof/, or -signal TRAP if you know that it "
+                      "profiles itself on that; it kills a process that does not");
+    return true;
+}
+
+static bool check_flags(const struct options *o, struct error *err)
+{
+    const struct capture_options *c = &o->capture;
+    if (str_find(c->name, STR("/")) != STR_NOT_FOUND)
+        return misuse(err, "-name cannot hold a slash", "name a folder with -dir");
+    if (c->from_dir.len && !c->signal.len)
+        return misuse(err, "-from_dir is for a capture by -signal",
+                      "to choose where files go, use -dir");
+    if (c->trace && c->signal.len)
+        return misuse(err, "a signal cannot ask for a trace",
+                      "leave -trace out; a trace that the service writes is kept with the rest");
+    bool counted = o->work.len ? fetch_is_url(o->work.ptr) : o->sources.len > 0;
+    if ((o->work.len || o->work_metric.len) && !(counted && o->work_metric.len))
+        return misuse(err, "a capture takes its work counts from a Prometheus counter",
+                      "write -work=URL -work_metric=NAME");
+    return true;
+}
+
+static int64_t duration_ms(const struct options *o, struct arena *arena)
+{
+    int64_t ms = o->fetch.duration_ms;
+    if (ms == 0 && o->sources.len)
+        ms = fetch_duration_ms(fetch_url(o->sources.at[0], 0, arena));
+    return ms ? ms : DEFAULT_DURATION_MS;
+}
+
+/* Release `t` either way. */
+static bool target_open(struct target *t, const struct options *o, const char *command,
+                        struct error *err)
+{
+    const struct capture_options *c = &o->capture;
+    *t = (struct target){.plan = {.options = c, .http = &o->fetch.http, .stop_fd = -1}};
+    int64_t pid = c->pid;
+    if (!check_target(o, command, err) || !check_flags(o, err) ||
+        (c->signal.len && !signal_parse(c->signal, &t->plan.signal, err)) ||
+        (c->process.len && !process_find(c->process, &pid, err)) ||
+        (pid && !process_open(&t->process, pid, &t->arena, err)))
+        return false;
+    t->plan.process = pid ? &t->process : NULL;
+    t->plan.url = o->sources.len ? o->sources.at[0] : NULL;
+    t->plan.duration_ms = duration_ms(o, &t->arena);
+    t->plan.work_metric = o->work_metric;
+    if (o->work_metric.len)
+        t->plan.work_url = o->work.len ? o->work.ptr : fetch_metrics_url(t->plan.url, &t->arena);
+    return capture_check(&t->plan, err);
+}
+
+static void target_release(struct target *t)
+{
+    if (t->plan.process)
+        process_close(&t->process);
+    arena_release(&t->arena);
+}
+
+static void show_progress(void *progress, const char *doing, int64_t left_ms)
+{
+    char line[64];
+    if (left_ms > 0)
+        snprintf(line, sizeof line, "%s: %" PRId64 "s left; Ctrl-C stops", doing,
+                 (left_ms + 999) / 1000);
+    struct progress *p = progress;
+    p->shown = p->enabled && fprintf(stderr, "%-60s\r", left_ms > 0 ? line : doing) > 0;
+}
+
+static bool asks_for_output(const struct options *o)
+{
+    return o->settings.report.kind != REPORT_NONE || o->screen_width;
+}
+
+/* A report needs standard output for itself. */
+static bool print_paths(const struct options *o, const struct captured *c, struct error *err)
+{
+    struct buf text = {0};
+    for (size_t i = 0; i < c->paths.len; i++)
+        note_add(&text, "%s", c->paths.at[i]);
+    if (asks_for_output(o))
+        console_notes(&text);
+    bool ok = write_standard_output(buf_str(&text), err);
+    buf_release(&text);
+    return ok;
+}
+
+bool run_capture(const struct options *options, struct paths_to_open *open, struct error *err)
+{
+    struct target t;
+    struct captured c = {0};
+    bool ok = target_open(&t, options, "capture", err);
+    if (ok) {
+        struct progress progress;
+        progress_start(&progress);
+        t.plan.progress = show_progress;
+        t.plan.context = &progress;
+        t.plan.stop_fd = stop_signals_catch();
+        ok = capture_run(&t.plan, &c, err);
+        progress_end(&progress);
+        console_notes(&c.notes);
+        ok = print_paths(options, &c, err) && ok;
+        bool ended = stop_signals_restore();
+        if (ok && !ended && (asks_for_output(options) || (t.plan.signal && isatty(STDOUT_FILENO))))
+            vec_push(&open->paths, arena_str(&open->arena, str_of(c.first)).ptr);
+    }
+    captured_release(&c);
+    target_release(&t);
+    return ok;
+}
+
 void paths_to_open_release(struct paths_to_open *open)
 {
     vec_release(&open->paths);
     arena_release(&open->arena);
+}
+
+/* A log that cannot be written, as on a full disk, must not end the watch. */
+static void log_line(enum watch_event event, const char *line)
+{
+    FILE *to = event == WATCH_TRIGGER ? stdout : stderr;
+    fprintf(to, "%s %s\n", describe_time(time(NULL) * (int64_t)1000000000, true).text, line);
+    fflush(to);
+}
+
+static bool check_watch_flags(const struct options *o, struct error *err)
+{
+    if (o->watch.interval_ms <= 0)
+        return misuse(err, "-interval must be more than 0", "give a time such as 500ms, 30s or 5m");
+    if (asks_for_output(o))
+        return misuse(err, "watch prints no report", "open its folder afterwards: proftop FOLDER");
+    return true;
+}
+
+bool run_watch(const struct options *options, struct error *err)
+{
+    struct target t = {0};
+    bool ok = check_watch_flags(options, err) && target_open(&t, options, "watch", err);
+    if (ok) {
+        t.plan.stop_fd = stop_signals_catch();
+        ok = watch_run(&(struct watch_plan){t.plan, options->watch, log_line}, err);
+        stop_signals_restore();
+    }
+    target_release(&t);
+    return ok;
 }

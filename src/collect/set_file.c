@@ -23,10 +23,10 @@ static void describe(struct set_file *file, const struct profile *p, struct aren
         file->kind = kind_of(p, file->type);
 }
 
-/* Every reader says so in these words. A file shorter than any signature is cut short too. */
+/* Every reader says so with this word. A file shorter than any signature is cut short too. */
 static bool ends_early(const struct set_file *file, const struct error *err)
 {
-    return file->size < 4 || strstr(err->cause, "ends early") || strstr(err->cause, "cut short");
+    return file->size < 4 || strstr(err->cause, "truncated");
 }
 
 void set_file_read(struct set_list *list, struct set_file *file)

@@ -9,6 +9,11 @@
 #define SET_WORK_BEFORE_END "work-before.txt"
 #define SET_WORK_AFTER_END "work-after.txt"
 
+enum {
+    /* sponge reads the clock for each name, so those of one set may differ by this much. */
+    SET_SPAN_S = 2
+};
+
 /* Views into the name. */
 struct set_name {
     struct str stem; /* all before the last underscore */

@@ -11,8 +11,6 @@
 #include "set_scan.h"
 
 enum {
-    /* sponge reads the clock for each name, so those of one set may differ by this much. */
-    SET_SPAN_S = 2,
     /* Up to this size, a file whose name says nothing is read to see if it belongs in the list. */
     PROBE_BYTES = 4 << 20,
 };

@@ -1,0 +1,46 @@
+/* Takes one set of profiles from a running service. Nothing here writes to the terminal. */
+#ifndef PROFTOP_COLLECT_CAPTURE_H
+#define PROFTOP_COLLECT_CAPTURE_H
+
+#include "proftop/collect/capture_options.h"
+#include "proftop/collect/process.h"
+#include "proftop/io/http.h"
+
+struct capture_plan {
+    const struct capture_options *options;
+    const struct http_options *http;
+    const char *url;               /* NULL without one */
+    const struct process *process; /* NULL without -pid */
+    int signal;                    /* if not 0, the capture is by this signal */
+    int64_t duration_ms;
+    const char *work_url; /* NULL unless work is to be counted */
+    struct str work_metric;
+    /* Why watch takes this set. With a reason the process may be about to die, so what can be had
+     * at once is taken first. */
+    struct str reason;
+
+    /* A byte here asks to stop, and is left unread. A signalled service is still told to stop and
+     * its files waited for, until a second byte comes. */
+    int stop_fd;
+    /* If set, called a few times a second. `left_ms` is negative if unknown. */
+    void (*progress)(void *context, const char *doing, int64_t left_ms);
+    void *context;
+};
+
+/* A zeroed one is empty. */
+struct captured {
+    VEC(const char *) paths; /* of every file of the set that is whole */
+    const char *first;       /* the profile to look at first */
+    const char *folder;      /* NULL if proftop wrote nothing */
+    struct buf notes;        /* what is missing, and why */
+    struct arena arena;
+};
+
+/* True if at least one profile was saved. Release `out` either way. */
+bool capture_run(const struct capture_plan *plan, struct captured *out, struct error *err);
+/* Finds what would make every capture fail, as far as that can be known without taking one. */
+bool capture_check(const struct capture_plan *plan, struct error *err);
+void captured_warn(struct captured *c, const struct error *err);
+void captured_release(struct captured *c);
+
+#endif

@@ -1,0 +1,15 @@
+/* JSON and CSV, in which text from outside must stay text. */
+#ifndef PROFTOP_REPORT_DATA_TEXT_H
+#define PROFTOP_REPORT_DATA_TEXT_H
+
+#include <jansson.h>
+
+#include "proftop/base/buf.h"
+
+json_t *json_text(struct str text);
+/* Adds the value and a line end, and frees the value. */
+void json_add(struct buf *out, json_t *value);
+/* Adds a cell and its comma. */
+void csv_add_text(struct buf *out, struct str text);
+
+#endif

@@ -1,0 +1,79 @@
+#include "gauge.h"
+
+#include <inttypes.h>
+
+#include "proftop/base/clock.h"
+#include "proftop/collect/fetch.h"
+#include "proftop/formats/work_counts.h"
+
+#define CPU_METRIC "process_cpu_seconds_total"
+#define MEMORY_METRIC "process_resident_memory_bytes"
+
+static bool read_process(struct gauge *g, struct process_usage *usage, struct error *err)
+{
+    const struct process *p = g->plan->process;
+    g->allowance = allowance_of_process(p->pid);
+    return process_usage(p, usage) ||
+           error_set(err, "%s (pid %" PRId64 ") has ended", p->name.ptr, p->pid) ||
+           error_hint(err, "if it was restarted, give its new pid");
+}
+
+static bool metrics_sum(struct str scrape, struct str metric, double *sum)
+{
+    for (struct str line; str_next(&scrape, '\n', &line);) {
+        struct str rest = str_tail(line, metric.len);
+        if (str_equal(str_head(line, metric.len), metric) && rest.len &&
+            strchr(" {", rest.ptr[0])) {
+            *sum = strtod(str_tail(rest, str_find_last(rest, '}') + 1).ptr, NULL);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_metrics(struct gauge *g, struct process_usage *usage, struct error *err)
+{
+    struct arena arena = {0};
+    struct buf bytes = {0};
+    const char *url = fetch_metrics_url(g->plan->url, &arena);
+    bool ok = fetch_metrics(url, g->plan->http, g->plan->stop_fd, &bytes, err);
+    struct str scrape = str_of(buf_cstr(&bytes));
+    bool has_cpu = ok && metrics_sum(scrape, STR(CPU_METRIC), &usage->cpu_seconds);
+    if (ok && !(has_cpu && metrics_sum(scrape, STR(MEMORY_METRIC), &usage->resident_bytes))) {
+        error_set(err, "%s has no %s", fetch_display_name(url, &arena),
+                  has_cpu ? MEMORY_METRIC : CPU_METRIC);
+        ok = error_hint(err, "add -pid or -process, so that the readings come from /proc");
+    }
+    /* The standard series give no limits. Go's own tell how many cores it will use. */
+    double threads;
+    g->allowance = allowance_of_machine();
+    if (ok && metrics_sum(scrape, STR("go_sched_gomaxprocs_threads"), &threads) && threads >= 1) {
+        g->allowance.cores = threads;
+        g->allowance.cores_limited = true;
+    }
+    buf_release(&bytes);
+    arena_release(&arena);
+    return ok;
+}
+
+enum gauge_outcome gauge_read(struct gauge *g, struct reading *out, struct error *err)
+{
+    struct process_usage usage = {0};
+    if (!(g->plan->process ? read_process : read_metrics)(g, &usage, err))
+        return GAUGE_FAILED;
+    int64_t now_ms = clock_monotonic_ms();
+    double used = usage.cpu_seconds - g->cpu_seconds;
+    double passed = (double)MAX(now_ms - g->at_ms, 1) / 1000;
+    enum gauge_outcome outcome = !g->primed ? GAUGE_PRIMED
+                                 : used < 0 ? GAUGE_RESTARTED
+                                            : GAUGE_READ;
+    *out = (struct reading){100 * used / passed / g->allowance.cores,
+                            100 * usage.resident_bytes / g->allowance.bytes};
+    /* The kernel counts in ticks, so a short interval can seem to hold more than fits. */
+    if (g->plan->process)
+        out->cpu = MIN(out->cpu, 100);
+    g->primed = true;
+    g->cpu_seconds = usage.cpu_seconds;
+    g->at_ms = now_ms;
+    return outcome;
+}

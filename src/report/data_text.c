@@ -1,0 +1,45 @@
+#include "proftop/report/data_text.h"
+
+#include <string.h>
+
+#include "proftop/base/text.h"
+
+void json_add(struct buf *out, json_t *value)
+{
+    char *dump = json_dumps(value, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
+    /* JSON lets DEL, C1 and direction controls through, and a terminal would obey them. */
+    for (struct str rest = str_of(dump); rest.len;) {
+        uint32_t code;
+        size_t len = utf8_decode(rest, &code);
+        if (code > ' ' && char_is_control(code))
+            buf_printf(out, "\\u%04x", code);
+        else
+            buf_add(out, str_head(rest, len));
+        rest = str_tail(rest, MAX(len, 1));
+    }
+    buf_putc(out, '\n');
+    free(dump);
+    json_decref(value);
+}
+
+/* A spreadsheet runs a cell that starts with one of these, unless it is just a number. */
+static bool looks_like_formula(struct str text)
+{
+    int64_t number;
+    text = str_trim(text);
+    return text.len && strchr("=+-@", text.ptr[0]) && !str_to_int(text, &number);
+}
+
+void csv_add_text(struct buf *out, struct str text)
+{
+    struct buf cell = {0};
+    text_escape_but_tabs(&cell, text);
+    /* Semicolons and tabs separate cells in some locales. */
+    bool quoted = strpbrk(buf_cstr(&cell), ",\";\t") || str_trim(text).len != text.len;
+    buf_repeat(out, '"', quoted);
+    buf_repeat(out, '\'', looks_like_formula(buf_str(&cell)));
+    for (size_t i = 0; i < cell.len; i++)
+        buf_repeat(out, cell.at[i], cell.at[i] == '"' ? 2 : 1);
+    buf_puts(out, quoted ? "\"," : ",");
+    buf_release(&cell);
+}
