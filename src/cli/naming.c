@@ -1,7 +1,8 @@
 #include "naming.h"
 
+#include "proftop/collect/fetch.h"
 #include "proftop/symbols/demangle.h"
-#include "proftop/symbols/elf_file.h"
+#include "proftop/symbols/symbols.h"
 
 struct mode {
     bool off, local, remote, force, names_only;
@@ -51,7 +52,7 @@ static bool parse_mode(struct str text, struct mode *m, struct error *err)
 
 bool naming_is_executable(const char *path)
 {
-    return elf_file_has_magic(path);
+    return symbols_is_binary(path);
 }
 
 bool naming_check_mode(struct str mode, struct error *err)
@@ -60,13 +61,30 @@ bool naming_check_mode(struct str mode, struct error *err)
     return parse_mode(mode, &parsed, err);
 }
 
+static bool ask_server(struct profile *p, const struct naming *how, struct buf *notes)
+{
+    struct arena arena = {0};
+    bool ok = symbols_from_server(p, fetch_sibling_url(how->url, "symbol", 0, &arena), how->http,
+                                  how->cancel_fd, notes);
+    arena_release(&arena);
+    return ok;
+}
+
 bool naming_apply(struct profile *p, const struct naming *how, struct buf *notes, struct error *err)
 {
     struct mode m;
-    (void)notes;
     if (!parse_mode(how->mode, &m, err))
         return false;
-    if (!m.off)
-        demangle_profile(p, m.style, m.force || m.style != DEMANGLE_SHORT);
+    if (m.off)
+        return true;
+    bool bare = symbols_are_missing(p);
+    if (m.local && (bare || m.force || how->binary))
+        symbols_from_binaries(p, &(struct binary_options){how->binary, m.force, m.names_only},
+                              notes);
+    if (m.remote && how->url && bare && symbols_are_missing(p) && !ask_server(p, how, notes)) {
+        error_set(err, "cancelled");
+        return error_what(err, "cannot get names from the server");
+    }
+    demangle_profile(p, m.style, m.force || m.style != DEMANGLE_SHORT);
     return true;
 }

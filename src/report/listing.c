@@ -1,8 +1,6 @@
 #include "proftop/report/listing.h"
 
-#include <ctype.h>
-
-#include "proftop/profile/names.h"
+#include "source_fit.h"
 
 enum {
     MARGIN = 5
@@ -25,26 +23,6 @@ static void choose_range(const struct routine *routine, const struct routine_sum
     }
 }
 
-/* True if the file has the function's own name, and for Go also its package clause. */
-static bool mentions(const struct source_file *file, struct str function)
-{
-    struct str text = buf_str(&file->text);
-    struct str name = name_without_path(function);
-    struct buf clause = {0};
-    buf_printf(&clause, "package %.*s", STR_ARG(name_package(name)));
-    bool found =
-        !str_ends(buf_str(&file->path), ".go") || str_find(text, buf_str(&clause)) != STR_NOT_FOUND;
-    buf_release(&clause);
-    /* The last word that is not a closure's number or a type argument. */
-    name = str_head(name, str_find(name, STR(".func")));
-    if (str_ends(name, "]"))
-        name = str_head(name, str_find(name, STR("[")));
-    size_t start = name.len;
-    while (start && (isalnum((unsigned char)name.ptr[start - 1]) || name.ptr[start - 1] == '_'))
-        start--;
-    return found && str_find(text, str_tail(name, start)) != STR_NOT_FOUND;
-}
-
 struct listing listing_of(const struct workspace *w, const struct routine_sums *sums,
                           enum listing_extent extent, struct arena *arena)
 {
@@ -56,9 +34,11 @@ struct listing listing_of(const struct workspace *w, const struct routine_sums *
                         .base_cum = sums->base_cum};
     const struct source_file *file =
         source_files_find(w->source_files, l.routine.file, engine_query(w->engine)->source_path);
-    if (file->guessed && !mentions(file, l.routine.name))
+    if (file->guessed && !source_mentions(file, l.routine.name))
         file = &none;
     l.path = arena_str(arena, buf_str(&file->path));
+    if (l.path.len)
+        l.misfit = source_misfit(file, &l.routine, sums, arena);
     int64_t number = 1;
     int64_t last = (int64_t)file->lines.len;
     if (extent == LISTING_ROUTINE)

@@ -18,6 +18,22 @@ static int by_name_and_file(const void *left, const void *right)
     return order ? order : str_compare(a->file, b->file);
 }
 
+/* Once for each file. */
+static void note_misfits(const struct printer *p, const listings *all)
+{
+    struct intern noted = {0};
+    for (size_t i = 0; i < all->len; i++) {
+        const struct listing *l = &all->at[i];
+        uint32_t before = intern_count(&noted);
+        if (l->misfit.len && intern_add(&noted, l->path) == before)
+            note_add(p->notes,
+                     "%.*s does not seem to match the profile: %.*s; give the source of the "
+                     "profiled build with -source_path",
+                     STR_ARG(l->path), STR_ARG(l->misfit));
+    }
+    intern_release(&noted);
+}
+
 static bool collect_listings(struct printer *p, listings *out, struct error *err)
 {
     struct regex *re = regex_new(p->options->argument, REGEX_EXACT_CASE, err);
@@ -40,6 +56,7 @@ static bool collect_listings(struct printer *p, listings *out, struct error *err
         note_add(p->notes, "the functions that match %.*s have no weight in the selection",
                  STR_ARG(p->options->argument));
     vec_sort(out, by_name_and_file);
+    note_misfits(p, out);
     vec_release(&wanted);
     return ok;
 }

@@ -286,6 +286,10 @@ static void draw(struct ui *ui, struct area a)
         area_puts(a, x + 2, 0,
                   a.rect.width - x > 42 ? "source not found; try :source_path=DIR" : "no source",
                   ROLE_DIM);
+    if (s->list.header && listing->misfit.len)
+        area_puts(a, x + 2, 0,
+                  a.rect.width - x > 42 ? "this file may not match the profile" : "may not match",
+                  ROLE_WARNING);
     int indent = common_indent(ui, s->list.top, end);
     for (int i = s->list.top; i < end; i++) {
         int y = list_y(&s->list, i);
@@ -315,6 +319,10 @@ static struct str title(struct ui *ui, int width)
 static struct str describe(struct ui *ui)
 {
     const struct source_row *row = cursor_row(ui);
+    if (row && row->listing->misfit.len)
+        return show_head(
+            ui, show_text(ui, "the source may not match: %.*s", STR_ARG(row->listing->misfit)),
+            ui->width);
     if (!row || !row->line || !row->line->sums.cum)
         return STR("");
     struct str text =

@@ -14,7 +14,8 @@ struct listing_line {
 struct listing {
     struct routine routine;
     int64_t flat, cum, base_flat, base_cum;
-    struct str path; /* where the source was found; empty if it was not */
+    struct str path;   /* where the source was found; empty if it was not */
+    struct str misfit; /* why it does not seem to be the file that was compiled, or empty */
     struct listing_line *lines;
     size_t line_count;
 };

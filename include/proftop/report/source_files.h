@@ -20,7 +20,7 @@ struct source_files;
 struct source_files *source_files_new(read_file_fn *read);
 void source_files_free(struct source_files *s);
 /* Looks for `name` in each directory of `search_path`, which a colon separates, or in the working
- * directory. Never NULL. The result lasts until the next call. */
+ * directory, and then where Go keeps source. Never NULL. The result lasts until the next call. */
 const struct source_file *source_files_find(struct source_files *s, struct str name,
                                             struct str search_path);
 /* Drops what is remembered, after a file may have been edited. */

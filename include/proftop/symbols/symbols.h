@@ -1,0 +1,29 @@
+/* Names for a profile's bare addresses. These complete a profile in place, so they run before
+ * anything else has seen it. They leave symbols mangled, and samples as they are. */
+#ifndef PROFTOP_SYMBOLS_SYMBOLS_H
+#define PROFTOP_SYMBOLS_SYMBOLS_H
+
+#include "proftop/io/http.h"
+#include "proftop/profile/profile.h"
+
+/* True for a regular file that starts like an ELF file. */
+bool symbols_is_binary(const char *path);
+
+struct binary_options {
+    const char *named; /* the binary that the user gave, or NULL */
+    bool force;        /* also look up the addresses that have names */
+    bool names_only;   /* read symbol tables, and no DWARF */
+};
+
+/* Reads names, lines and inlined frames from the ELF files on this machine. */
+void symbols_from_binaries(struct profile *p, const struct binary_options *options,
+                           struct buf *notes);
+
+/* True if some address has no name. */
+bool symbols_are_missing(const struct profile *p);
+/* Asks a server's symbol endpoint for what is missing. A failure is a note; the result is false
+ * only if `cancel_fd` ended the wait. */
+bool symbols_from_server(struct profile *p, const char *endpoint, const struct http_options *http,
+                         int cancel_fd, struct buf *notes);
+
+#endif

@@ -1,0 +1,19 @@
+/* The places where a recorded source file may be on this machine. */
+#ifndef PROFTOP_REPORT_SOURCE_SEARCH_H
+#define PROFTOP_REPORT_SOURCE_SEARCH_H
+
+#include "proftop/base/arena.h"
+#include "proftop/report/source_files.h"
+
+/* Sets the path and the text of `file`, and whether it is a guess. */
+bool source_search(read_file_fn *read, struct str name, struct str search_path,
+                   struct source_file *file);
+
+/* Adds where a file of a Go program may be, if `dir` is the top of a module or a workspace. */
+void go_paths_in_module(str_vec *out, read_file_fn *read, struct str dir, struct str name,
+                        struct arena *arena);
+/* The same for the module cache, and for the standard library. */
+void go_paths_in_cache(str_vec *out, struct str name, struct arena *arena);
+void go_paths_in_goroot(str_vec *out, struct str name, struct arena *arena);
+
+#endif

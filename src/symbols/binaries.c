@@ -1,0 +1,195 @@
+/* Symbols from the files on this machine. */
+#include "proftop/base/path.h"
+#include "proftop/symbols/symbols.h"
+
+#include "dwarf_frames.h"
+#include "locate.h"
+#include "symbol_table.h"
+
+struct job {
+    struct amend amend;
+    const struct binary_options *options;
+    struct buf *notes;
+    uint64_t named_binary; /* the binary that the user's file stands for */
+    bool named_was_refused;
+};
+
+/* A location to look up. */
+struct wanted {
+    uint64_t binary;
+    uint32_t location;
+};
+
+/* Processes that share a file each have a mapping of it, but it is read once. */
+static uint64_t binary_of(const struct mapping *m)
+{
+    return pair_key(m->file, m->build_id);
+}
+
+static const struct mapping *mapping_of(const struct profile *p, uint32_t location)
+{
+    return &p->mappings.at[p->locations.at[location].mapping];
+}
+
+static int by_binary(const void *left, const void *right)
+{
+    const struct wanted *a = left;
+    const struct wanted *b = right;
+    return a->binary != b->binary ? COMPARE(a->binary, b->binary)
+                                  : COMPARE(a->location, b->location);
+}
+
+static int by_address(const void *left, const void *right)
+{
+    const struct lookup *a = left;
+    const struct lookup *b = right;
+    return a->address != b->address ? COMPARE(a->address, b->address)
+                                    : COMPARE(a->location, b->location);
+}
+
+/* The mapping with the file's build id, or with its name, or else the main one. */
+static uint32_t mapping_for_named(const struct profile *p, const char *named)
+{
+    struct elf_file f;
+    struct error ignored;
+    elf_file_open(&f, named, &ignored);
+    uint32_t best = ID_NONE;
+    int best_rank = 0;
+    for (uint32_t i = 0; i < p->mappings.len; i++) {
+        const struct mapping *m = &p->mappings.at[i];
+        struct str file = profile_string(p, m->file);
+        int rank = !mapping_is_file(p, m)                                                  ? 0
+                   : build_ids_equal(profile_string(p, m->build_id), buf_str(&f.build_id)) ? 3
+                   : str_equal(path_base(file), path_base(str_of(named)))                  ? 2
+                                                                                           : 1;
+        if (rank > best_rank) {
+            best = i;
+            best_rank = rank;
+        }
+    }
+    elf_file_close(&f);
+    return best;
+}
+
+/* Without mappings, addresses are taken to be the binary's own. */
+static void ensure_mapping(struct profile *p)
+{
+    if (p->mappings.len)
+        return;
+    vec_push(&p->mappings, (struct mapping){0});
+    for (size_t i = 0; i < p->locations.len; i++)
+        p->locations.at[i].mapping = 0;
+}
+
+/* As in pprof, the symbol table names the function that holds the code. A debug file's table has
+ * the C library's inner aliases, so it is only used where DWARF has no name, or one without its
+ * C++ scope. */
+static struct str outer_symbol(struct str in_code, struct str in_dwarf, struct str in_debug)
+{
+    if (in_code.len)
+        return in_code;
+    bool lacks_scope = str_starts(in_debug, "_Z") && !str_starts(in_dwarf, "_Z");
+    return in_dwarf.len && !lacks_scope ? in_dwarf : in_debug;
+}
+
+/* Returns how many got a name. */
+static size_t name_lookups(struct job *job, const struct located *files, struct lookup *lookups,
+                           size_t count)
+{
+    struct arena arena = {0};
+    struct error err;
+    const struct elf_file *dwarf = files->debug.has_dwarf ? &files->debug : &files->code;
+    if (dwarf->has_dwarf && !job->options->names_only &&
+        !dwarf_frames_find(dwarf, lookups, count, &arena, &err))
+        note_add(job->notes, "cannot read the lines in %.*s: %s", STR_ARG(buf_str(&dwarf->path)),
+                 err.cause);
+    struct symbol_table code = {0};
+    struct symbol_table debug = {0};
+    symbol_table_read(&code, &files->code);
+    symbol_table_read(&debug, &files->debug);
+    size_t named = 0;
+    for (const struct lookup *l = lookups; l < lookups + count; l++) {
+        struct found_frame only = {0};
+        struct found_frame *frames = l->frame_count ? l->frames : &only;
+        struct found_frame *outer = &frames[MAX(l->frame_count, 1) - 1];
+        outer->symbol = outer_symbol(symbol_table_find(&code, l->address), outer->symbol,
+                                     symbol_table_find(&debug, l->address));
+        if (outer->symbol.len)
+            amend_location(&job->amend, l->location, frames, MAX(l->frame_count, 1));
+        named += outer->symbol.len > 0;
+    }
+    symbol_table_release(&code);
+    symbol_table_release(&debug);
+    arena_release(&arena);
+    return named;
+}
+
+static void symbolize_binary(struct job *job, const struct wanted *wanted, size_t count)
+{
+    const struct profile *p = job->amend.p;
+    const struct mapping *m = mapping_of(p, wanted->location);
+    const char *named = wanted->binary == job->named_binary ? job->options->named : NULL;
+    struct located files;
+    bool found = locate_binary(&files, profile_string(p, m->file), profile_string(p, m->build_id),
+                               named, job->notes);
+    job->named_was_refused |= named && !files.is_named;
+    if (!found)
+        return;
+    struct elf_file *layout = files.code.elf ? &files.code : &files.debug;
+    struct lookup *lookups = mem_alloc(count, sizeof *lookups);
+    bool fits = m->build_id != 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t location = wanted[i].location;
+        m = mapping_of(p, location);
+        fits = fits || elf_file_fits(layout, m);
+        lookups[i] = (struct lookup){elf_file_address(layout, m, p->locations.at[location].address),
+                                     .location = location};
+    }
+    qsort(lookups, count, sizeof *lookups, by_address);
+    size_t unnamed = count - name_lookups(job, &files, lookups, count);
+    if (!fits)
+        note_add(job->notes,
+                 "%s may not be the build that was profiled: its code has another size, so its "
+                 "names may be wrong",
+                 buf_cstr(&layout->path));
+    if (unnamed && files.is_named && !layout->has_symtab && !files.debug.elf)
+        note_add(job->notes, "%s is stripped, and no debug file was found for it", named);
+    free(lookups);
+    located_release(&files);
+}
+
+static void symbolize_all(struct job *job)
+{
+    const struct profile *p = job->amend.p;
+    VEC(struct wanted) wanted = {0};
+    for (uint32_t i = 0; i < p->locations.len; i++) {
+        const struct location *l = &p->locations.at[i];
+        if (l->mapping != ID_NONE && (job->options->force ? l->address : location_is_bare(p, l)) &&
+            mapping_is_file(p, mapping_of(p, i)))
+            vec_push(&wanted, (struct wanted){binary_of(mapping_of(p, i)), i});
+    }
+    vec_sort(&wanted, by_binary);
+    for (size_t first = 0, end = 0; first < wanted.len; first = end) {
+        while (end < wanted.len && wanted.at[end].binary == wanted.at[first].binary)
+            end++;
+        symbolize_binary(job, wanted.at + first, end - first);
+    }
+    vec_release(&wanted);
+}
+
+void symbols_from_binaries(struct profile *p, const struct binary_options *options,
+                           struct buf *notes)
+{
+    struct job job = {{.p = p}, options, notes, .named_binary = UINT64_MAX};
+    uint32_t named = ID_NONE;
+    if (options->named) {
+        ensure_mapping(p);
+        named = mapping_for_named(p, options->named);
+    }
+    if (named != ID_NONE)
+        job.named_binary = binary_of(&p->mappings.at[named]);
+    symbolize_all(&job);
+    amend_finish(&job.amend);
+    if (named != ID_NONE && !job.named_was_refused) /* reports name it, as pprof's do */
+        p->mappings.at[named].file = intern_add(&p->strings, str_of(options->named));
+}

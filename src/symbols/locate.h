@@ -1,0 +1,22 @@
+/* Finds the files that hold a mapping's symbols. It never asks the network. */
+#ifndef PROFTOP_SYMBOLS_LOCATE_H
+#define PROFTOP_SYMBOLS_LOCATE_H
+
+#include "elf_file.h"
+
+/* A binary and its debug file. Either may be closed. */
+struct located {
+    struct elf_file code, debug;
+    bool is_named; /* one of them is the file that the user gave */
+};
+
+/* `path` and `build_id` are what the profile recorded, and `named` may be NULL. A file of another
+ * build is refused, with a note. False if nothing was found. */
+bool locate_binary(struct located *out, struct str path, struct str build_id, const char *named,
+                   struct buf *notes);
+void located_release(struct located *l);
+
+/* Ignores case, and the zeros that perf pads a short id with. An empty id equals none. */
+bool build_ids_equal(struct str a, struct str b);
+
+#endif
