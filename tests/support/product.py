@@ -20,6 +20,7 @@ SOURCE_PATH = f"-source_path={TOP / 'tools'}"
 # Set for the whole process, so that no test reads the settings of whoever runs it.
 os.environ["XDG_CONFIG_HOME"] = str(BUILD / "no-settings")
 ENV = {**os.environ, "TZ": "UTC"}
+ENV["GOROOT"] = str(BUILD / "no-go")  # or screens would show the runtime's source where Go is
 
 needs_public = unittest.skipUnless(PUBLIC.is_dir(), "../shared/profiles/public is not there")
 
