@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "proftop/base/clock.h"
 #include "proftop/formats/pprof_write.h"
 #include "proftop/io/file.h"
 
@@ -37,7 +38,7 @@ static bool start_dot(FILE *const streams[STREAM_COUNT], pid_t *pid, struct erro
 
 static bool wait_for_dot(pid_t pid, int *status, struct error *err)
 {
-    for (int waited_ms = 0; waited_ms < DOT_LIMIT_S * 1000; waited_ms += DOT_POLL_MS) {
+    for (int64_t start = clock_monotonic_ms(); (clock_monotonic_ms() - start) / 1000 < DOT_LIMIT_S;) {
         if (waitpid(pid, status, WNOHANG) != 0)
             return true;
         poll(NULL, 0, DOT_POLL_MS);

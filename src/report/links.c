@@ -4,10 +4,18 @@
 
 struct edge_sides {
     struct measured base, now;
+    int64_t divisor;
     bool called; /* not inlined, somewhere */
+    bool residual;
 };
 
-static int64_t link_size(const struct link *link)
+struct joined_edges {
+    uint32_t node;
+    struct numbering pairs;
+    VEC(struct edge_sides) sides;
+};
+
+int64_t link_size(const struct link *link)
 {
     return MAX(magnitude(link->change.base), magnitude(link->change.now));
 }
@@ -22,38 +30,56 @@ static int link_order(const void *left, const void *right)
     return order ? order : str_compare(a->other_name, b->other_name);
 }
 
-void links_collect(struct engine *e, const struct comparison *c, uint32_t node, link_vec *out)
+static void join_edges(struct joined_edges *j, const struct link_sources *from,
+                       const struct subgraph *g)
 {
-    struct numbering pairs = {0};
-    VEC(struct edge_sides) sides = {0};
-    for (int base = 0; base <= (c->base != NULL); base++) {
-        const edge_vec *edges = selection_edges(base ? c->base : engine_selection(e));
-        for (const struct edge *edge = edges->at; edge && edge < edges->at + edges->len; edge++) {
-            if (node != ID_NONE && edge->caller != node && edge->callee != node)
-                continue;
-            uint32_t id = numbering_add(&pairs, pair_key(edge->caller, edge->callee));
-            while (id >= sides.len)
-                vec_push(&sides, (struct edge_sides){0});
-            *(base ? &sides.at[id].base : &sides.at[id].now) =
+    for (size_t i = 0; i < g->edges.len; i++) {
+        const struct edge *edge = &g->edges.at[i];
+        if (j->node != ID_NONE && edge->caller != j->node && edge->callee != j->node)
+            continue;
+        uint32_t id = numbering_add(&j->pairs, pair_key(edge->caller, edge->callee));
+        while (id >= j->sides.len)
+            vec_push(&j->sides, (struct edge_sides){0});
+        struct edge_sides *sides = &j->sides.at[id];
+        if (g == &from->divisors)
+            sides->divisor = edge->weight;
+        else
+            *(g == &from->base ? &sides->base : &sides->now) =
                 (struct measured){edge->weight, edge->samples};
-            sides.at[id].called |= !edge->inlined;
-        }
+        sides->called |= !edge->inlined;
+        sides->residual |= i < g->residual.len && g->residual.at[i];
     }
+}
+
+void links_join(struct engine *e, const struct comparison *c, const struct link_sources *from,
+                uint32_t node, link_vec *out)
+{
+    struct joined_edges j = {.node = node};
+    join_edges(&j, from, &from->now);
+    join_edges(&j, from, &from->base);
+    join_edges(&j, from, &from->divisors);
     const struct node *nodes = engine_nodes(e);
     out->len = 0;
-    for (size_t i = 0; i < sides.len; i++) {
-        uint32_t caller = (uint32_t)(pairs.keys.at[i] >> 32);
-        uint32_t callee = (uint32_t)pairs.keys.at[i];
+    for (size_t i = 0; i < j.sides.len; i++) {
+        const struct edge_sides *sides = &j.sides.at[i];
+        const uint32_t ends[] = {(uint32_t)j.pairs.keys.at[i], (uint32_t)(j.pairs.keys.at[i] >> 32)};
         struct change change =
-            change_of(c, sides.at[i].base, sides.at[i].now, 2 * (size_t)engine_node_count(e));
-        if (node != caller)
-            vec_push(out, (struct link){callee, caller, false, !sides.at[i].called,
-                                        nodes[caller].name, change});
-        if (node != callee)
-            vec_push(out, (struct link){caller, callee, true, !sides.at[i].called,
-                                        nodes[callee].name, change});
+            change_of(c, sides->base, sides->now, 2 * (size_t)engine_node_count(e));
+        for (size_t end = 0; end < 2; end++)
+            if (node != ends[!end])
+                vec_push(out, (struct link){ends[end], ends[!end], end == 1, !sides->called,
+                                            sides->residual, sides->divisor, nodes[ends[!end]].name,
+                                            change});
     }
     vec_sort(out, link_order);
-    numbering_release(&pairs);
-    vec_release(&sides);
+    numbering_release(&j.pairs);
+    vec_release(&j.sides);
+}
+
+void links_collect(struct engine *e, const struct comparison *c, uint32_t node, link_vec *out)
+{
+    struct link_sources borrowed = {.now.edges = *selection_edges(engine_selection(e))};
+    if (c->base)
+        borrowed.base.edges = *selection_edges(c->base);
+    links_join(e, c, &borrowed, node, out);
 }

@@ -28,11 +28,13 @@ json_t *json_text(struct str text)
 
 static json_t *shared_fields(const struct printer *p)
 {
-    uint32_t column = engine_column(p->engine);
-    return json_pack("{so so sI sI}", "type", json_text(column_type(p->profile, column)), "unit",
-                     json_text(column_unit(p->profile, column)), "total",
-                     (json_int_t)p->unfiltered_total, "selected",
-                     (json_int_t)selection_sum(p->selection, MEASURE_SIZE));
+    struct buf type = {0};
+    print_add_type(p, &type);
+    json_t *fields = json_pack("{so so sI sI}", "type", json_text(buf_str(&type)), "unit",
+                               json_text(column_unit(p->profile, engine_column(p->engine))), "total",
+                               (json_int_t)p->unfiltered_total, "selected", (json_int_t)p->selected);
+    buf_release(&type);
+    return fields;
 }
 
 void json_print(const struct printer *p, const char *name, json_t *rows)

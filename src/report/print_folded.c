@@ -1,11 +1,7 @@
 /* -folded: one line for each call path, as flame graph tools read it. */
 #include <inttypes.h>
 
-#include "proftop/base/text.h"
-#include "proftop/engine/nodes.h"
-#include "proftop/report/flame.h"
-
-#include "printer.h"
+#include "flame_frames.h"
 
 struct visit {
     uint32_t branch;
@@ -30,31 +26,6 @@ static void print_path(const struct printer *p, struct str path, struct change c
     }
 }
 
-/* The weight of the stacks that end at a branch whose children are known. */
-static int64_t own_weight(struct tree *tree, struct selection *s, uint32_t id)
-{
-    if (!s)
-        return 0;
-    const int64_t *weights = tree_weights(tree, s, MEASURE_WEIGHT);
-    struct branch branch = tree_branch(tree, id);
-    int64_t own = weights[id];
-    for (uint32_t i = 0; i < branch.child_count; i++)
-        own -= weights[branch.first_child + i];
-    return own;
-}
-
-/* The format has no escape for its separator. */
-static void add_frame(struct buf *path, struct str name)
-{
-    buf_repeat(path, ';', path->len > 0);
-    for (bool more = true; more;) {
-        struct str part;
-        more = str_cut(name, ';', &part, &name);
-        text_escape(path, part);
-        buf_puts(path, more ? "\\x3b" : "");
-    }
-}
-
 bool print_folded(struct printer *p, struct error *err)
 {
     (void)err;
@@ -71,13 +42,11 @@ bool print_folded(struct printer *p, struct error *err)
         struct visit visit = pending.at[--pending.len];
         path.len = visit.prefix;
         if (visit.branch != TREE_ROOT)
-            add_frame(&path, engine_nodes(p->engine)[tree_branch(g.tree, visit.branch).node].name);
+            print_add_joined(&path, path.len ? ";" : "", engine_nodes(p->engine)[tree_branch(g.tree, visit.branch).node].name);
         flame_children(&g, visit.branch, &children);
         for (size_t i = children.len; i-- > 0;)
             vec_push(&pending, (struct visit){children.at[i], path.len});
-        struct change own =
-            change_unjudged(&p->comparison, own_weight(g.tree, p->comparison.base, visit.branch),
-                            own_weight(g.tree, p->selection, visit.branch));
+        struct change own = flame_own_change(&g, visit.branch);
         if (own.base || own.now)
             print_path(p, path.len ? buf_str(&path) : STR("(no frames)"), own, stacks);
     }

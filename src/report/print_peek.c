@@ -1,42 +1,24 @@
-/* -peek */
-#include "proftop/engine/nodes.h"
+/* -peek and -tree */
 #include "proftop/engine/regex.h"
-#include "proftop/report/links.h"
 
 #include "trimmed_graph.h"
 
 #define RULE "----------------------------------------------------------+-------------\n"
 
-struct links {
-    link_vec all;
-    size_t *starts; /* by node, and one more */
-};
-
-static struct links links_of(struct printer *p)
-{
-    uint32_t count = engine_node_count(p->engine);
-    struct links links = {.starts = arena_alloc(&p->arena, count + 1, sizeof(size_t))};
-    links_collect(p->engine, &p->comparison, ID_NONE, &links.all);
-    for (size_t i = 0; i < links.all.len; i++)
-        links.starts[links.all.at[i].node + 1]++;
-    for (uint32_t i = 0; i < count; i++)
-        links.starts[i + 1] += links.starts[i];
-    return links;
-}
-
 /* Prints one side's links; in JSON it returns them. */
-static json_t *print_links(const struct printer *p, const struct links *links,
+static json_t *print_links(const struct printer *p, const struct trimmed_graph *g,
                            const struct top_row *row, bool callees)
 {
     json_t *list = p->options->format == FORMAT_JSON ? json_array() : NULL;
-    for (size_t i = links->starts[row->node]; i < links->starts[row->node + 1]; i++) {
-        const struct link *link = &links->all.at[i];
+    for (size_t i = g->link_starts[row->node]; i < g->link_starts[row->node + 1]; i++) {
+        const struct link *link = &g->links.at[i];
         if (link->to_callee != callees)
             continue;
         if (list) {
-            json_array_append_new(
-                list, json_change(p, json_pack("{so}", "name", json_text(link->other_name)),
-                                  link->change));
+            json_t *entry = json_pack("{so}", "name", json_text(link->other_name));
+            if (link->residual)
+                json_object_set_new(entry, "residual", json_true());
+            json_array_append_new(list, json_change(p, entry, link->change));
         } else if (p->options->format == FORMAT_CSV) {
             csv_top_row(p, row);
             buf_puts(p->out, callees ? "callee," : "caller,");
@@ -57,10 +39,10 @@ static json_t *print_links(const struct printer *p, const struct links *links,
     return list;
 }
 
-static void print_rows(struct printer *p, const top_rows *rows)
+static void print_rows(struct printer *p, const struct trimmed_graph *g)
 {
     enum report_format format = p->options->format;
-    struct links links = links_of(p);
+    const top_rows *rows = &g->rows;
     json_t *list = format == FORMAT_JSON ? json_array() : NULL;
     if (format == FORMAT_CSV)
         buf_printf(p->out, "name,flat,cum,relation,other,%s\n", CSV_WEIGHT(p));
@@ -74,19 +56,22 @@ static void print_rows(struct printer *p, const top_rows *rows)
     int64_t sum = 0;
     for (const struct top_row *row = rows->at; rows->len && row < rows->at + rows->len; row++) {
         buf_puts(p->out, format == FORMAT_TEXT ? RULE : "");
-        json_t *callers = print_links(p, &links, row, false);
+        saturating_add(&sum, row->flat);
+        json_t *callers = print_links(p, g, row, false);
         if (format == FORMAT_TEXT) {
             if (p->comparison.base)
                 print_change(p, row->cum_change);
             else
-                print_top_figures(p, row, sum += row->flat);
+                print_top_figures(p, row, sum);
             buf_puts(p->out, p->comparison.base ? " | " : "                | ");
             print_name(p, row->name);
             buf_putc(p->out, '\n');
         }
-        json_t *callees = print_links(p, &links, row, true);
+        json_t *callees = print_links(p, g, row, true);
         if (list) {
             json_t *entry = json_top_row(row);
+            if (p->comparison.base)
+                json_add_sides(entry, row->flat_change, row->cum_change);
             json_object_set_new(entry, "callers", callers);
             json_object_set_new(entry, "callees", callees);
             json_array_append_new(list, entry);
@@ -95,7 +80,26 @@ static void print_rows(struct printer *p, const top_rows *rows)
     if (list)
         json_print(p, "rows", list);
     buf_puts(p->out, format == FORMAT_TEXT && rows->len ? RULE : "");
-    vec_release(&links.all);
+}
+
+static void start_graph(struct trimmed_graph *g, struct printer *p)
+{
+    trimmed_graph_init(g, p);
+    trimmed_graph_link(g, p);
+    if (p->options->format == FORMAT_TEXT)
+        trimmed_graph_print_header(g, p);
+    if (p->mean)
+        note_add(p->notes, "as in pprof, the rows are means and the calls beside them are sums");
+}
+
+bool print_tree(struct printer *p, struct error *err)
+{
+    (void)err;
+    struct trimmed_graph g;
+    start_graph(&g, p);
+    print_rows(p, &g);
+    trimmed_graph_release(&g);
+    return true;
 }
 
 bool print_peek(struct printer *p, struct error *err)
@@ -103,21 +107,9 @@ bool print_peek(struct printer *p, struct error *err)
     struct regex *re = regex_new(p->options->argument, REGEX_EXACT_CASE, err);
     if (!re)
         return error_what(err, "bad -peek");
-    struct report_options untrimmed = *p->options;
-    const struct report_options *given = p->options;
-    untrimmed.trim = false;
-    p->options = &untrimmed;
-    struct trimmed_graph g = {0};
-    if (p->comparison.base) {
-        top_rows_compare(p->engine, &p->comparison, &g.rows);
-        top_rows_sort(&g.rows, given->by_cum ? TOP_BY_CUM : TOP_BY_FLAT);
-    } else {
-        trimmed_graph_init(&g, p);
-    }
-    if (untrimmed.format == FORMAT_TEXT && p->comparison.base)
-        print_header(p);
-    else if (untrimmed.format == FORMAT_TEXT)
-        trimmed_graph_print_header(&g, p);
+    struct trimmed_graph g;
+    p->options->trim = false;
+    start_graph(&g, p);
     size_t all = g.rows.len;
     g.rows.len = 0;
     for (size_t i = 0; i < all; i++)
@@ -125,8 +117,7 @@ bool print_peek(struct printer *p, struct error *err)
             g.rows.at[g.rows.len++] = g.rows.at[i];
     bool ok = regex_finish(re, err) && (g.rows.len || all == 0 || print_fail_no_match(p, err));
     if (ok)
-        print_rows(p, &g.rows);
+        print_rows(p, &g);
     trimmed_graph_release(&g);
-    p->options = given;
     return ok;
 }

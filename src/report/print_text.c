@@ -22,12 +22,37 @@ struct figure print_percent(int64_t value, int64_t total)
     return f;
 }
 
+struct figure print_share(int64_t value, int64_t total)
+{
+    struct figure padded = print_percent(value, total);
+    struct figure f;
+    snprintf(f.text, sizeof f.text, "%s", padded.text + strspn(padded.text, " "));
+    return f;
+}
+
+void print_add_joined(struct buf *out, const char *separator, struct str text)
+{
+    buf_puts(out, separator);
+    for (bool more = true; more;) {
+        struct str part;
+        more = str_cut(text, ';', &part, &text);
+        text_escape(out, part);
+        buf_puts(out, more ? "\\x3b" : "");
+    }
+}
+
+void print_add_type(const struct printer *p, struct buf *out)
+{
+    buf_puts(out, p->mean ? "mean_" : "");
+    buf_add(out, column_type(p->profile, engine_column(p->engine)));
+}
+
 void print_name(const struct printer *p, struct str name)
 {
     (p->options->keep_tabs ? text_escape_but_tabs : text_escape)(p->out, name);
 }
 
-static void print_line(const struct printer *p, const char *label, struct str text)
+void print_line(const struct printer *p, const char *label, struct str text)
 {
     if (text.len == 0)
         return;
@@ -60,7 +85,10 @@ static void print_profile(const struct printer *p)
         if (!str_starts(comment, "#"))
             print_line(p, "", comment);
     }
-    print_line(p, "Type: ", column_type(profile, engine_column(p->engine)));
+    struct buf type = {0};
+    print_add_type(p, &type);
+    print_line(p, "Type: ", buf_str(&type));
+    buf_release(&type);
     print_line(p, "Doc: ", profile_string(profile, profile->info.doc_url));
     if (p->comparison.base)
         return;
@@ -91,11 +119,18 @@ static void print_filters(const struct printer *p)
     arena_release(&arena);
 }
 
+void print_origin(const struct printer *p)
+{
+    print_profile(p);
+    if (p->comparison.base)
+        print_sides(p);
+}
+
 void print_header(const struct printer *p)
 {
     if (!p->options->compact_labels)
-        print_profile(p);
-    if (p->comparison.base)
+        print_origin(p);
+    else if (p->comparison.base)
         print_sides(p);
     print_filters(p);
 }

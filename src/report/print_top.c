@@ -29,7 +29,7 @@ static void top_as_text(struct printer *p, struct trimmed_graph *g)
     int64_t sum = 0;
     for (size_t i = 0; i < g->rows.len; i++) {
         const struct top_row *row = &g->rows.at[i];
-        sum += row->flat;
+        saturating_add(&sum, row->flat);
         print_top_figures(p, row, sum);
         buf_puts(p->out, "  ");
         print_name(p, row->name);

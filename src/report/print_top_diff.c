@@ -1,6 +1,5 @@
 /* -top in a comparison, and the -fail_above gate. */
-
-#include "printer.h"
+#include "trimmed_graph.h"
 
 /* Where counts are unknown, growth cannot be put down to noise. */
 static void keep_failures(struct printer *p, top_rows *rows)
@@ -29,11 +28,10 @@ static json_t *row_as_json(const struct top_row *row)
     return object;
 }
 
-static void rows_as_text(const struct printer *p, const top_rows *rows, size_t all)
+static void rows_as_text(struct printer *p, const struct trimmed_graph *g)
 {
-    print_header(p);
-    if (rows->len < all)
-        buf_printf(p->out, "Showing top %zu nodes out of %zu\n", rows->len, all);
+    const top_rows *rows = &g->rows;
+    trimmed_graph_print_header(g, p);
     print_change_titles(p, "+/-flat");
     print_change_titles(p, "+/-cum");
     for (size_t i = 0; i < rows->len; i++) {
@@ -46,31 +44,25 @@ static void rows_as_text(const struct printer *p, const top_rows *rows, size_t a
     buf_putc(p->out, '\n');
 }
 
-/* Text leaves out what is small on both sides, as -top does for one. */
-static void trim_small(const struct printer *p, top_rows *rows)
+static void collect_failures(struct printer *p, struct trimmed_graph *g)
 {
-    double cutoff = p->options->node_fraction * (double)selection_sum(p->selection, MEASURE_SIZE);
-    size_t kept = 0;
-    for (size_t i = 0; i < rows->len; i++)
-        if ((double)MAX(magnitude(rows->at[i].cum_change.base),
-                        magnitude(rows->at[i].cum_change.now)) >= cutoff)
-            rows->at[kept++] = rows->at[i];
-    rows->len = kept;
+    top_rows_compare(p->engine, &p->comparison, &g->rows);
+    keep_failures(p, &g->rows);
+    g->before_node_count = g->rows.len;
+    top_rows_sort(&g->rows, TOP_BY_CUM);
+    if (p->options->trim && p->options->node_count > 0)
+        g->rows.len = MIN(g->rows.len, (size_t)p->options->node_count);
 }
 
 void print_top_diff(struct printer *p)
 {
     const struct report_options *o = p->options;
-    top_rows rows = {0};
-    top_rows_compare(p->engine, &p->comparison, &rows);
+    struct trimmed_graph g = {0};
     if (o->has_gate)
-        keep_failures(p, &rows);
-    size_t all = rows.len;
-    if (!o->has_gate && o->format == FORMAT_TEXT && o->trim)
-        trim_small(p, &rows);
-    top_rows_sort(&rows, o->by_cum || o->has_gate ? TOP_BY_CUM : TOP_BY_FLAT);
-    if (o->trim && o->node_count > 0)
-        rows.len = MIN(rows.len, (size_t)o->node_count);
+        collect_failures(p, &g);
+    else
+        trimmed_graph_init(&g, p);
+    const top_rows rows = g.rows;
     json_t *list = o->format == FORMAT_JSON ? json_array() : NULL;
     if (o->format == FORMAT_CSV)
         buf_puts(
@@ -89,6 +81,6 @@ void print_top_diff(struct printer *p)
     if (list)
         json_print(p, "rows", list);
     if (o->format == FORMAT_TEXT && (rows.len || !o->has_gate))
-        rows_as_text(p, &rows, all);
-    vec_release(&rows);
+        rows_as_text(p, &g);
+    trimmed_graph_release(&g);
 }

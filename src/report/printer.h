@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "proftop/engine/nodes.h"
 #include "proftop/engine/tags.h"
 #include "proftop/profile/units.h"
 #include "proftop/report/comparison.h"
@@ -15,12 +16,15 @@ struct printer {
     struct engine *engine;
     struct selection *selection;
     const struct profile *profile;
-    const struct report_options *options;
+    const struct query *query;
+    struct report_options *options; /* a copy, which a report may adjust */
     struct buf *out, *notes;
     struct arena arena;
     struct str unit; /* to print values in */
     int64_t total;   /* what percentages are of */
-    int64_t unfiltered_total;
+    int64_t unfiltered_total, selected;
+    bool mean;                 /* those three are means, and so are the rows */
+    struct node_sums divisors; /* of the rows, if so */
     struct comparison comparison;
     bool gate_failed;
 };
@@ -29,6 +33,14 @@ bool print_top(struct printer *p, struct error *err);
 bool print_tags(struct printer *p, struct error *err);
 bool print_list(struct printer *p, struct error *err);
 bool print_peek(struct printer *p, struct error *err);
+bool print_tree(struct printer *p, struct error *err);
+bool print_traces(struct printer *p, struct error *err);
+bool print_dot(struct printer *p, struct error *err);
+bool print_svg(struct printer *p, struct error *err);
+bool print_flame(struct printer *p, struct error *err);
+bool print_raw(struct printer *p, struct error *err);
+bool print_comments(struct printer *p, struct error *err);
+bool print_proto(struct printer *p, struct error *err);
 bool print_folded(struct printer *p, struct error *err);
 bool print_crosstab(struct printer *p, struct error *err);
 bool print_check(struct printer *p, struct error *err);
@@ -38,13 +50,30 @@ bool print_tag_scope(const struct printer *p, struct tag_scope *scope, struct er
 /* Always false. */
 bool print_fail_no_match(const struct printer *p, struct error *err);
 
+/* JSON or CSV. */
+static inline bool print_is_data(const struct printer *p)
+{
+    return p->options->format == FORMAT_JSON || p->options->format == FORMAT_CSV;
+}
+
 /* Text in pprof's layout. */
 struct figure print_value(const struct printer *p, int64_t value);
 /* Six cells wide, and without a sign. */
 struct figure print_percent(int64_t value, int64_t total);
+/* The same without the padding. */
+struct figure print_share(int64_t value, int64_t total);
 /* Adds text from the profile, escaped. */
 void print_name(const struct printer *p, struct str name);
-/* From "File:" to the active filters. */
+/* A line of it after `label`; nothing if it is empty. */
+void print_line(const struct printer *p, const char *label, struct str text);
+/* Adds a separator and then escaped text. A list that ; parts has no escape for it, so within
+ * the text it is spelled \x3b. */
+void print_add_joined(struct buf *out, const char *separator, struct str text);
+/* The sample type, with "mean_" in front if the figures are means. */
+void print_add_type(const struct printer *p, struct buf *out);
+/* From "File:" to the duration, or to the sides of a comparison. */
+void print_origin(const struct printer *p);
+/* That, unless -compact_labels is given, and the active filters. */
 void print_header(const struct printer *p);
 
 /* JSON. This prints the fields that all reports share, and then `rows`, which it frees. */

@@ -1,16 +1,39 @@
 #include "proftop/report/report.h"
 
-#include "proftop/engine/nodes.h"
-#include "proftop/profile/subtract.h"
 #include "proftop/report/explain.h"
 
 #include "printer.h"
+#include "totals.h"
 
-static bool (*const printers[])(struct printer *, struct error *) = {
-    [REPORT_TOP] = print_top,       [REPORT_TAGS] = print_tags,
-    [REPORT_LIST] = print_list,     [REPORT_PEEK] = print_peek,
-    [REPORT_FOLDED] = print_folded, [REPORT_CROSSTAB] = print_crosstab,
-    [REPORT_CHECK] = print_check,
+enum trait {
+    HAS_DATA = 1 << 0,   /* it has a JSON and a CSV form */
+    HAS_SVG = 1 << 1,
+    HAS_MEANS = 1 << 2,  /* -mean divides its figures */
+    MEAN_TOTAL = 1 << 3, /* -mean divides only the total of its text, as in pprof */
+    HAS_NAMES = 1 << 4,  /* missing symbols spoil it */
+};
+
+static const struct report {
+    const char *name;
+    bool (*print)(struct printer *p, struct error *err);
+    unsigned traits;
+    const char *for_data; /* the nearest report that has data forms, if this one has none */
+} reports[] = {
+    [REPORT_TOP] = {"top", print_top, HAS_DATA | HAS_MEANS | HAS_NAMES, NULL},
+    [REPORT_TAGS] = {"tags", print_tags, HAS_DATA | MEAN_TOTAL, NULL},
+    [REPORT_LIST] = {"list", print_list, HAS_DATA | MEAN_TOTAL | HAS_NAMES, NULL},
+    [REPORT_PEEK] = {"peek", print_peek, HAS_DATA | HAS_MEANS | HAS_NAMES, NULL},
+    [REPORT_TREE] = {"tree", print_tree, HAS_DATA | HAS_MEANS | HAS_NAMES, NULL},
+    [REPORT_TRACES] = {"traces", print_traces, HAS_DATA | HAS_MEANS | HAS_NAMES, NULL},
+    [REPORT_DOT] = {"dot", print_dot, HAS_MEANS | HAS_NAMES, "tree"},
+    [REPORT_SVG] = {"svg", print_svg, HAS_SVG | HAS_MEANS | HAS_NAMES, "tree"},
+    [REPORT_FLAME] = {"flame", print_flame, HAS_DATA | HAS_SVG | HAS_NAMES, NULL},
+    [REPORT_FOLDED] = {"folded", print_folded, HAS_DATA | HAS_NAMES, NULL},
+    [REPORT_RAW] = {"raw", print_raw, 0, "traces"},
+    [REPORT_COMMENTS] = {"comments", print_comments, HAS_DATA, NULL},
+    [REPORT_PROTO] = {"proto", print_proto, 0, "traces"},
+    [REPORT_CROSSTAB] = {"crosstab", print_crosstab, HAS_DATA, NULL},
+    [REPORT_CHECK] = {"check", print_check, HAS_DATA, NULL},
 };
 
 struct settings settings_default(void)
@@ -20,62 +43,74 @@ struct settings settings_default(void)
     };
 }
 
-/* What percentages are of. As in pprof, that is the base if its samples are marked. */
-static int64_t reference_total(struct engine *e, bool relative)
+static bool check_format(const struct printer *p, const struct report *r, struct error *err)
 {
-    struct selection *all = engine_selection(e);
-    int64_t total = relative ? selection_sum(all, MEASURE_SIZE) : selection_total(all);
-    if (profile_find_key(engine_profile(e), STR(PPROF_BASE_KEY)) == ID_NONE || engine_base(e))
-        return total;
-    struct arena arena = {0};
-    struct error ignored;
-    struct query q = relative ? *engine_query(e) : (struct query){0};
-    query_add_filter(
-        &q, &arena,
-        &(struct filter){.kind = FILTER_TAG, .key = STR(PPROF_BASE_KEY), .value = STR("true")});
-    struct selection *base = selection_new(e, &q, false, &ignored);
-    if (base && selection_sum(base, MEASURE_SIZE))
-        total = selection_sum(base, MEASURE_SIZE);
-    selection_free(base);
-    arena_release(&arena);
-    return total;
+    if (p->options->format == FORMAT_SVG && !(r->traits & HAS_SVG)) {
+        error_set(err, "-%s has no SVG form", r->name);
+        return error_hint(err, "-flame -format=svg draws the flame graph, and -svg the call graph");
+    }
+    if (print_is_data(p) && !(r->traits & HAS_DATA)) {
+        error_set(err, "-%s has no JSON or CSV form", r->name);
+        return error_hint(err, "leave out -format, or use -%s", r->for_data);
+    }
+    return true;
+}
+
+static bool check_destination(const struct report_options *o, struct error *err)
+{
+    bool picture = o->kind == REPORT_SVG || o->format == FORMAT_SVG;
+    if ((!picture && o->kind != REPORT_PROTO) || o->keep_tabs ||
+        (o->output.len && !str_is(o->output, "-")))
+        return true;
+    error_set(err, "%s is of no use on a terminal", picture ? "SVG" : "a binary profile");
+    return error_hint(err, "name a file: add > %s", picture ? "graph.svg" : "selection.pb.gz");
+}
+
+static bool plan_means(struct printer *p, const struct report *r, struct error *err)
+{
+    if (!p->options->mean)
+        return true;
+    if (!(r->traits & HAS_MEANS)) {
+        note_add(p->notes, "-%s prints sums, even with -mean; -top and -tree print means", r->name);
+        p->mean = (r->traits & MEAN_TOTAL) && !print_is_data(p) && !p->comparison.base;
+        return true;
+    }
+    p->mean = true;
+    if (!p->comparison.base)
+        return true;
+    error_set(err, "a comparison is of sums, so it cannot take -mean");
+    return error_hint(err, "leave out -mean, or print it for each profile");
 }
 
 enum report_outcome report_run(const struct workspace *w, const struct settings *settings,
                                struct buf *out, struct buf *notes, struct error *err)
 {
-    const struct report_options *options = &settings->report;
-    if (!printers[options->kind]) {
-        error_set(err, "this report is not available");
-        return REPORT_ERROR;
-    }
+    struct report_options options = settings->report;
+    const struct report *report = &reports[options.kind];
     struct query query = settings->query;
-    if (options->kind == REPORT_LIST)
+    if (options.kind == REPORT_LIST)
         query.granularity = GRANULARITY_FUNCTIONS;
-    struct comparison comparison;
-    if (!engine_set_query(w->engine, &query, err) || !comparison_init(&comparison, w, err))
-        return REPORT_ERROR;
-    struct selection *selection = engine_selection(w->engine);
-    int64_t unfiltered_total = reference_total(w->engine, false);
     struct printer p = {
         .workspace = w,
         .engine = w->engine,
-        .selection = selection,
-        .profile = engine_profile(w->engine),
-        .options = options,
+        .query = &query,
+        .options = &options,
         .out = out,
         .notes = notes,
-        .unit = options->unit.len ? options->unit : STR("minimum"),
-        .total =
-            options->relative_percentages ? reference_total(w->engine, true) : unfiltered_total,
-        .unfiltered_total = unfiltered_total,
-        .comparison = comparison,
+        .unit = options.unit.len ? options.unit : STR("minimum"),
     };
+    if (!check_format(&p, report, err) || !check_destination(&options, err) ||
+        !engine_set_query(w->engine, &query, err) || !comparison_init(&p.comparison, w, err) ||
+        !plan_means(&p, report, err))
+        return REPORT_ERROR;
+    p.selection = engine_selection(w->engine);
+    p.profile = engine_profile(w->engine);
+    totals_init(&p);
     engine_filter_notes(w->engine, notes);
     explain_empty(w->engine, notes);
-    if (options->kind != REPORT_TAGS && options->kind < REPORT_CROSSTAB)
+    if (report->traits & HAS_NAMES)
         explain_missing_symbols(w->engine, notes);
-    bool ok = printers[options->kind](&p, err);
+    bool ok = report->print(&p, err);
     arena_release(&p.arena);
     return !ok ? REPORT_ERROR : p.gate_failed ? REPORT_GATE_FAILED : REPORT_DONE;
 }

@@ -2,23 +2,36 @@
 #ifndef PROFTOP_REPORT_TRIMMED_GRAPH_H
 #define PROFTOP_REPORT_TRIMMED_GRAPH_H
 
+#include "proftop/report/links.h"
 #include "proftop/report/top_rows.h"
 
 #include "printer.h"
 
 struct trimmed_graph {
-    top_rows rows; /* sorted */
+    top_rows rows; /* sorted by their sums, even if they are means */
     size_t dropped_nodes, before_node_count;
     bool whole; /* no row was removed by the cutoff or by the count */
-    int64_t edge_cutoff;
+    int64_t node_cutoff, edge_cutoff;
+
+    /* After trimmed_graph_link(). The links of a node run from its start to the next node's. */
+    link_vec links;
+    size_t *link_starts;
+    size_t dropped_edges;
 };
 
-/* Text is trimmed as pprof trims it. JSON and CSV are cut only by -nodecount. */
+/* Text and drawings are trimmed as pprof trims them. JSON and CSV are cut only by -nodecount. */
 void trimmed_graph_init(struct trimmed_graph *g, const struct printer *p);
 void trimmed_graph_release(struct trimmed_graph *g);
+/* Finds the edges. Where rows were trimmed, an edge jumps over them. */
+void trimmed_graph_link(struct trimmed_graph *g, const struct printer *p);
 /* As in pprof, only the edges that are left after trimming decide. */
 void trimmed_graph_mark_inlining(struct trimmed_graph *g, const struct printer *p);
 /* Picks the one unit that the rows are printed in, and prints the header. */
 void trimmed_graph_print_header(const struct trimmed_graph *g, struct printer *p);
+
+/* Its cum by absolute value; in a comparison, the larger of the two. */
+int64_t row_size(const struct top_row *row);
+/* A share of a total, as trimming takes it. */
+int64_t fraction_of(int64_t total, double fraction);
 
 #endif
