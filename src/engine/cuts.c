@@ -99,11 +99,10 @@ void cuts_release(struct cuts *c)
 
 struct ids cuts_window(const struct cuts *c, struct ids stack)
 {
-    while (c->has_show_from && stack.len &&
-           !(c->locations[stack.at[stack.len - 1]] & CUT_SHOW_FROM))
-        stack.len--;
-    for (size_t i = 0; c->has_prune_from && i < stack.len; i++)
-        if (c->locations[stack.at[i]] & CUT_PRUNE_FROM)
-            return (struct ids){stack.at + i, stack.len - i};
+    while (c->has_show_from && stack.len && !(c->locations[stack.at[0]] & CUT_SHOW_FROM))
+        stack = (struct ids){stack.at + 1, stack.len - 1};
+    for (size_t len = stack.len; c->has_prune_from && len > 0; len--)
+        if (c->locations[stack.at[len - 1]] & CUT_PRUNE_FROM)
+            return (struct ids){stack.at, len};
     return stack;
 }

@@ -23,7 +23,8 @@ struct cuts {
 void cuts_init(struct cuts *c, const struct profile *p, const struct query *q,
                const struct name_match *matches);
 void cuts_release(struct cuts *c);
-/* The part of a stack between show_from and prune_from. It may still hold gone locations. */
+/* The part of a stack, root first, between show_from and prune_from. It may still hold gone
+ * locations. */
 struct ids cuts_window(const struct cuts *c, struct ids stack);
 
 #endif

@@ -13,7 +13,7 @@ enum {
 
 static void announce_long_work(const struct engine *e)
 {
-    if (e->notify && e->source->stacks.items.len >= LONG_WORK_FRAMES)
+    if (e->notify && e->source->stacks.tails.len >= LONG_WORK_FRAMES)
         e->notify(e->notify_context);
 }
 
@@ -87,13 +87,14 @@ static bool apply(struct engine *e, const struct query *q, uint32_t column, unsi
     arena_reset(&e->query_arena);
     e->query = query_clone(q, &e->query_arena);
     bool ok = update_side(e, &e->selection, changes & CHANGED_LABEL_FRAMES, err);
-    e->base.of_base_profile = q->compare == COMPARE_PROFILES && e->profile->info.has_base;
-    if (q->compare) {
-        ok = update_side(e, &e->base, !same_samples || (changes & CHANGED_LABEL_FRAMES), err) && ok;
-    } else {
+    if (!same_samples) {
         selection_release(&e->base);
-        e->base = (struct selection){.engine = e};
+        e->base = (struct selection){.engine = e,
+                                     .of_base_profile = q->compare == COMPARE_PROFILES &&
+                                                        e->profile->info.has_base};
     }
+    if (q->compare)
+        ok = update_side(e, &e->base, !same_samples || (changes & CHANGED_LABEL_FRAMES), err) && ok;
     return ok && (!(changes & CHANGED_VISIBLE_KEYS) || hide_keys(e, q, err));
 }
 

@@ -22,7 +22,7 @@ static void find_entries(struct entries *out)
     uint32_t *by_name = mem_alloc(intern_count(&p->strings), sizeof *by_name); /* plus 1 */
     out->by_stack = mem_alloc(profile_stack_count(p), sizeof *out->by_stack);
     for (uint32_t i = 0; i < profile_stack_count(p); i++) {
-        uint32_t name = out->limits[i] ? ID_NONE : stack_entry_name(p, lists_get(&p->stacks, i));
+        uint32_t name = out->limits[i] ? ID_NONE : stack_entry_name(p, i);
         if (name != ID_NONE && !by_name[name]) {
             vec_push(&out->all, (struct entry){.name = profile_string(p, name)});
             by_name[name] = (uint32_t)out->all.len;
@@ -45,7 +45,7 @@ static uint8_t *stacks_under_do(const struct profile *p)
             locations[i] |=
                 p->functions.at[p->frames.at[p->locations.at[i].first_frame + j].function].name ==
                 name;
-    lists_or(&p->stacks, locations, stacks);
+    prefix_lists_mark(&p->stacks, locations, stacks);
     free(locations);
     return stacks;
 }

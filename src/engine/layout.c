@@ -28,12 +28,18 @@ struct path_maker {
     VEC(struct twin_memo) twins; /* by step */
     struct numbering other_keys; /* the steps that no memo stands for */
     id_vec other_steps;
-    id_vec frames; /* of the path being made: a site, shifted, and 1 if it is inlined */
 
-    /* Marks hold the number of the last path in which something was seen, counted from 1. */
-    uint32_t mark;
-    uint32_t *family_seen, *family_repeats, *node_seen, *routine_seen, *line_seen;
-    id_vec edge_seen;
+    /* The path being made, which starts as the one before did. */
+    id_vec frames;      /* a site, shifted, and 1 if it is inlined */
+    id_vec plain_steps; /* by frame */
+    uint32_t *depths;   /* by count of locations: how many frames they have */
+    id_vec stack;       /* all its locations; kept only if a window cuts them */
+    size_t window_start, window_length;
+
+    /* The depth at which each thing first is in the path. Nothing is erased when a path gives way
+     * to the next, so a depth counts only if the path has that thing there. */
+    uint32_t *family_depths, *node_depths, *routine_depths, *line_depths;
+    id_vec edge_depths;
 };
 
 /* A call is its callee's node, shifted, and 1 if that is inlined. */
@@ -56,8 +62,8 @@ static uint32_t add_plain_step(struct path_maker *m, uint32_t site_id, uint32_t 
     }
     if (step.callee != ID_NONE && step.callee != step.node) {
         step.edge = numbering_add(&m->l->edges, pair_key(step.node, step.callee));
-        if (step.edge == m->edge_seen.len)
-            vec_push(&m->edge_seen, 0);
+        if (step.edge == m->edge_depths.len)
+            vec_push(&m->edge_depths, 0);
     }
     return add_step(m, step);
 }
@@ -87,23 +93,42 @@ static uint32_t plain_step(struct path_maker *m, uint32_t site, uint32_t call)
     return *step;
 }
 
-static uint32_t bit_if_seen(uint32_t *seen, uint32_t mark, enum step_bit bit)
+static const struct step *step_at(const struct path_maker *m, uint32_t depth)
 {
-    bool again = *seen == mark;
-    *seen = mark;
-    return again ? bit : 0;
+    return &m->l->steps.at[m->plain_steps.at[depth]];
 }
 
-/* The step itself, or its twin that says which of its parts are repeats. */
-static uint32_t marked_step(struct path_maker *m, uint32_t plain)
+/* The bits for those parts of the step at `depth` that came earlier. Notes where the others are. */
+static uint32_t find_repeats(struct path_maker *m, uint32_t depth)
+{
+    const struct step *step = step_at(m, depth);
+    uint32_t none = ID_NONE;
+    uint32_t *node = &m->node_depths[step->node];
+    uint32_t *routine = &m->routine_depths[step->routine];
+    uint32_t *line = &m->line_depths[step->line];
+    uint32_t *edge = step->edge == ID_NONE ? &none : &m->edge_depths.at[step->edge];
+    if (*node >= depth || step_at(m, *node)->node != step->node)
+        *node = depth;
+    if (*routine >= depth || step_at(m, *routine)->routine != step->routine)
+        *routine = depth;
+    if (*line >= depth || step_at(m, *line)->line != step->line)
+        *line = depth;
+    if (*edge >= depth || step_at(m, *edge)->edge != step->edge)
+        *edge = depth;
+    return (*node < depth ? STEP_REPEATS_NODE : 0U) |
+           (*routine < depth ? STEP_REPEATS_ROUTINE : 0U) |
+           (*line < depth ? STEP_REPEATS_LINE : 0U) | (*edge < depth ? STEP_REPEATS_EDGE : 0U);
+}
+
+/* For a step whose family was first at `first_depth`: the step itself, or its twin that says which
+ * of its parts are repeats. The first of a family is noted only now, since few have a second. */
+static uint32_t marked_step(struct path_maker *m, uint32_t first_depth, uint32_t depth)
 {
     const uint32_t twin = 1U << 31; /* keeps these keys apart from those of plain steps */
+    const uint32_t plain = m->plain_steps.at[depth];
     struct step step = m->l->steps.at[plain];
-    uint32_t repeats = bit_if_seen(&m->node_seen[step.node], m->mark, STEP_REPEATS_NODE) |
-                       bit_if_seen(&m->routine_seen[step.routine], m->mark, STEP_REPEATS_ROUTINE) |
-                       bit_if_seen(&m->line_seen[step.line], m->mark, STEP_REPEATS_LINE);
-    if (step.edge != ID_NONE)
-        repeats |= bit_if_seen(&m->edge_seen.at[step.edge], m->mark, STEP_REPEATS_EDGE);
+    find_repeats(m, first_depth);
+    uint32_t repeats = find_repeats(m, depth);
     if (!repeats)
         return plain;
     if (m->twins.at[plain].repeats == repeats)
@@ -121,57 +146,75 @@ static uint32_t frame_of(struct ids sites, size_t index)
     return sites.at[index] << 1 | (index > 0);
 }
 
-static void expand(struct path_maker *m, struct ids stack)
+/* Replaces the frames after the first `shared` locations with those of `tail`. */
+static void expand(struct path_maker *m, size_t shared, struct ids tail)
 {
     const size_t usual = COUNT_OF(m->locations->first);
     const struct location_frames *locations = m->locations;
-    size_t depth = 0;
-    vec_reserve(&m->frames, (stack.len + 1) * usual + 1);
+    uint32_t *depths = m->depths + shared;
+    size_t depth = *depths;
+    m->frames.len = 0;
+    vec_reserve(&m->frames, depth + (tail.len + 1) * usual + 1);
     uint32_t *frames = m->frames.at;
-    for (size_t i = stack.len; i-- > 0;) {
-        const struct location_frames *location = &locations[stack.at[i]];
+    for (size_t i = 0; i < tail.len; i++) {
+        const struct location_frames *location = &locations[tail.at[i]];
         memcpy(frames + depth, location, sizeof *location);
         if (location->count > usual) {
-            struct ids sites = lists_get(&m->sites.by_location, stack.at[i]);
-            vec_reserve(&m->frames, depth + sites.len + (i + 1) * usual + 1);
+            struct ids sites = lists_get(&m->sites.by_location, tail.at[i]);
+            vec_reserve(&m->frames, depth + sites.len + (tail.len - i) * usual + 1);
             frames = m->frames.at;
             for (size_t j = usual; j < sites.len; j++)
                 frames[depth + j] = frame_of(sites, j);
         }
         depth += location->count;
+        depths[i + 1] = (uint32_t)depth;
     }
     m->frames.len = depth;
 }
 
-static void add_path(struct path_maker *m, struct ids stack)
+static void add_path(struct path_maker *m, size_t shared_locations, struct ids tail)
 {
-    m->frames.len = 0;
-    expand(m, stack);
+    expand(m, shared_locations, tail);
     const uint32_t *frames = m->frames.at;
-    const size_t depth = m->frames.len;
-    const uint32_t mark = ++m->mark;
-    id_vec *items = &m->l->paths.items;
-    vec_reserve(items, depth);
-    uint32_t *path = items->at + items->len;
+    const uint32_t length = (uint32_t)m->frames.len;
+    /* The last frame that is shared may now call something else. */
+    const uint32_t shared = MAX(m->depths[shared_locations], 1) - 1;
+    id_vec *tails = &m->l->paths.tails;
+    vec_reserve(tails, length - shared);
+    vec_reserve(&m->plain_steps, length);
+    uint32_t *out = tails->at + tails->len;
+    uint32_t *plain_steps = m->plain_steps.at;
+    uint32_t *family_depths = m->family_depths;
     const struct site_memo *memos = m->memos;
-    uint32_t *family_seen = m->family_seen;
-    bool recursive = false;
-    uint32_t call = CALL_NONE;
-    for (size_t i = depth; i-- > 0;) {
+    for (uint32_t i = shared; i < length; i++) {
         const struct site_memo *memo = &memos[frames[i] >> 1];
-        path[i] = memo->first_call == call ? memo->first_step : plain_step(m, frames[i] >> 1, call);
-        call = memo->node << 1 | (frames[i] & 1);
-        if (family_seen[memo->family] == mark) {
-            m->family_repeats[memo->family] = mark;
-            recursive = true;
-        }
-        family_seen[memo->family] = mark;
+        uint32_t call =
+            i + 1 < length ? memos[frames[i + 1] >> 1].node << 1 | (frames[i + 1] & 1) : CALL_NONE;
+        uint32_t step = plain_steps[i] =
+            memo->first_call == call ? memo->first_step : plain_step(m, frames[i] >> 1, call);
+        uint32_t first = MIN(family_depths[memo->family], i);
+        if ((first < i) & (memos[frames[first] >> 1].family == memo->family))
+            step = marked_step(m, first, i);
+        else
+            family_depths[memo->family] = i;
+        *out++ = step;
     }
-    for (size_t i = 0; recursive && i < depth; i++)
-        if (m->family_repeats[m->memos[frames[i] >> 1].family] == mark)
-            path[i] = marked_step(m, path[i]);
-    items->len += depth;
-    lists_close(&m->l->paths);
+    tails->len += length - shared;
+    prefix_lists_close(&m->l->paths, shared);
+}
+
+/* With show_from or prune_from, two stacks share only as much as their windows do. */
+static void add_window(struct path_maker *m, const struct prefix_lists *stacks, uint32_t stack,
+                       const struct cuts *cuts)
+{
+    prefix_lists_advance(stacks, stack, &m->stack);
+    struct ids window = cuts_window(cuts, (struct ids){m->stack.at, m->stack.len});
+    size_t start = (size_t)(window.at - m->stack.at);
+    size_t shared = start == m->window_start ? prefix_lists_shared(stacks, stack) : 0;
+    shared = MIN(MAX(shared, start) - start, MIN(window.len, m->window_length));
+    m->window_start = start;
+    m->window_length = window.len;
+    add_path(m, shared, (struct ids){window.at + shared, window.len - shared});
 }
 
 static void prepare(struct path_maker *m, const struct profile *p, struct arena *scratch)
@@ -193,11 +236,11 @@ static void prepare(struct path_maker *m, const struct profile *p, struct arena 
         for (size_t j = 0; j < MIN(sites.len, COUNT_OF(m->locations->first)); j++)
             m->locations[i].first[j] = frame_of(sites, j);
     }
-    m->family_seen = arena_alloc(scratch, m->sites.family_count, sizeof(uint32_t));
-    m->family_repeats = arena_alloc(scratch, m->sites.family_count, sizeof(uint32_t));
-    m->node_seen = arena_alloc(scratch, l->nodes.len, sizeof(uint32_t));
-    m->routine_seen = arena_alloc(scratch, l->routines.len, sizeof(uint32_t));
-    m->line_seen = arena_alloc(scratch, l->line_numbers.len, sizeof(uint32_t));
+    m->depths = arena_alloc(scratch, (size_t)p->stacks.longest + 1, sizeof(uint32_t));
+    m->family_depths = arena_alloc(scratch, m->sites.family_count, sizeof(uint32_t));
+    m->node_depths = arena_alloc(scratch, l->nodes.len, sizeof(uint32_t));
+    m->routine_depths = arena_alloc(scratch, l->routines.len, sizeof(uint32_t));
+    m->line_depths = arena_alloc(scratch, l->line_numbers.len, sizeof(uint32_t));
 }
 
 struct layout *layout_new(const struct profile *p, const struct query *q, const struct cuts *cuts)
@@ -209,15 +252,21 @@ struct layout *layout_new(const struct profile *p, const struct query *q, const 
     sites_init(&m.sites, l, p, q, cuts);
     prepare(&m, p, &scratch);
     /* Room that is never written costs nothing, and growing later would. */
-    vec_reserve(&l->paths.items, p->stacks.items.len + p->stacks.items.len / 2);
-    for (uint32_t i = 0; i < profile_stack_count(p); i++)
-        add_path(&m, cuts_window(cuts, lists_get(&p->stacks, i)));
+    prefix_lists_reserve(&l->paths, profile_stack_count(p), 2 * p->stacks.tails.len);
+    for (uint32_t i = 0; i < profile_stack_count(p); i++) {
+        if (cuts->has_show_from || cuts->has_prune_from)
+            add_window(&m, &p->stacks, i, cuts);
+        else
+            add_path(&m, prefix_lists_shared(&p->stacks, i), prefix_lists_tail(&p->stacks, i));
+    }
     sites_release(&m.sites);
     numbering_release(&m.other_keys);
     vec_release(&m.other_steps);
     vec_release(&m.twins);
     vec_release(&m.frames);
-    vec_release(&m.edge_seen);
+    vec_release(&m.plain_steps);
+    vec_release(&m.stack);
+    vec_release(&m.edge_depths);
     arena_release(&scratch);
     return l;
 }
@@ -231,7 +280,7 @@ void layout_free(struct layout *l)
     vec_release(&l->line_numbers);
     vec_release(&l->steps);
     numbering_release(&l->edges);
-    lists_release(&l->paths);
+    prefix_lists_release(&l->paths);
     intern_release(&l->node_names);
     file_names_release(&l->files);
     free(l);

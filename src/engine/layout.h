@@ -3,6 +3,8 @@
  * each stack's weight to its steps yields flat, cum, edges and lines, with recursion counted
  * once, and none of those needs to look at a stack again.
  *
+ * Paths share their starts as the profile's stacks do, so such a pass meets a common start once.
+ *
  * A layout depends on the cuts and the granularity, but not on which samples are selected. */
 #ifndef PROFTOP_ENGINE_LAYOUT_H
 #define PROFTOP_ENGINE_LAYOUT_H
@@ -33,8 +35,8 @@ struct layout {
     VEC(struct routine) routines;
     VEC(int64_t) line_numbers; /* by line */
     VEC(struct step) steps;
-    struct numbering edges; /* by caller and callee */
-    struct lists paths;     /* by stack: steps from root to leaf */
+    struct numbering edges;    /* by caller and callee */
+    struct prefix_lists paths; /* by stack: steps from root to leaf */
     struct intern node_names;
     struct file_names files;
 };

@@ -41,11 +41,48 @@ static void find_ticks(struct measures *m, const struct profile *p)
     m->counts_samples = m->count_column != ID_NONE || (timed && is_whole_periods(p, column));
 }
 
+static int64_t common_tick_weight(const struct measures *m, const struct profile *p, size_t first,
+                                  size_t end)
+{
+    if (!m->counts_samples || first == end)
+        return 0;
+    if (m->count_column == ID_NONE)
+        return period_of(p, first);
+    const int64_t *weights = p->columns.at[m->column].values.at;
+    const int64_t *ticks = p->columns.at[m->count_column].values.at;
+    int64_t weight = 0;
+    for (size_t i = first; i < end && !weight; i++)
+        weight = ticks[i] ? weights[i] / ticks[i] : 0;
+    for (size_t i = first; i < end; i++) {
+        int64_t product;
+        if (__builtin_mul_overflow(ticks[i], weight, &product) || product != weights[i])
+            return 0;
+    }
+    return weight;
+}
+
+static void survey_side(struct measures *m, const struct profile *p, bool base)
+{
+    const size_t first = base ? profile_own_sample_count(p) : 0;
+    const size_t end = base ? profile_sample_count(p) : profile_own_sample_count(p);
+    uint32_t least = profile_stack_count(p);
+    uint32_t most = 0;
+    for (size_t i = first; i < end; i++) {
+        least = MIN(least, p->sample_stacks.at[i]);
+        most = MAX(most, p->sample_stacks.at[i] + 1);
+    }
+    m->first_stacks[base] = MIN(least, most);
+    m->end_stacks[base] = most;
+    m->tick_weights[base] = common_tick_weight(m, p, first, end);
+}
+
 void measures_init(struct measures *m, const struct profile *p, uint32_t column)
 {
     const struct column *c = &p->columns.at[column];
     *m = (struct measures){.column = column, .count_column = ID_NONE};
     find_ticks(m, p);
+    survey_side(m, p, false);
+    survey_side(m, p, true);
     m->totals[0] = column_own_total(p, column);
     m->totals[1] = c->total - m->totals[0];
     m->values[MEASURE_WEIGHT] = c->values.at;

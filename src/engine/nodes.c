@@ -26,24 +26,44 @@ uint32_t engine_find_node(struct engine *e, struct str name)
     return ID_NONE;
 }
 
-const struct node_sums *selection_nodes(struct selection *s, enum measure measure)
+static struct node_sums *renewed(struct sums *sums, const struct layout *l)
+{
+    free(sums->nodes.flat);
+    free(sums->nodes.cum);
+    sums->nodes.flat = mem_alloc(l->nodes.len, sizeof *sums->nodes.flat);
+    sums->nodes.cum = mem_alloc(l->nodes.len, sizeof *sums->nodes.cum);
+    sums->nodes_fresh = true;
+    return &sums->nodes;
+}
+
+static const struct node_sums *summed_nodes(struct selection *s, enum measure measure)
 {
     struct sums *sums = selection_sums(s, measure);
-    struct node_sums *nodes = &sums->nodes;
     if (sums->nodes_fresh)
-        return nodes;
+        return &sums->nodes;
     const struct layout *l = engine_layout(s->engine);
     const uint64_t *weights = selection_steps(s, measure);
-    free(nodes->flat);
-    free(nodes->cum);
-    nodes->flat = mem_alloc(l->nodes.len, sizeof *nodes->flat);
-    nodes->cum = mem_alloc(l->nodes.len, sizeof *nodes->cum);
+    struct node_sums *nodes = renewed(sums, l);
     for (size_t i = 0; i < l->steps.len; i++) {
         const struct step *step = &l->steps.at[i];
-        nodes->flat[step->node] += step->callee == ID_NONE ? (int64_t)weights[i] : 0;
-        nodes->cum[step->node] += step->bits & STEP_REPEATS_NODE ? 0 : (int64_t)weights[i];
+        nodes->flat[step->node] += (int64_t)weights[i] & -(int64_t)(step->callee == ID_NONE);
+        nodes->cum[step->node] +=
+            (int64_t)weights[i] & -(int64_t) !(step->bits & STEP_REPEATS_NODE);
     }
-    sums->nodes_fresh = true;
+    return nodes;
+}
+
+const struct node_sums *selection_nodes(struct selection *s, enum measure measure)
+{
+    const int64_t divisor = selection_divisor(s, measure);
+    struct sums *sums = selection_sums(s, measure);
+    if (!divisor || sums->nodes_fresh)
+        return summed_nodes(s, measure);
+    const struct layout *l = engine_layout(s->engine);
+    const struct node_sums *weights = summed_nodes(s, MEASURE_WEIGHT);
+    struct node_sums *nodes = renewed(sums, l);
+    divide_sums(nodes->flat, weights->flat, l->nodes.len, divisor);
+    divide_sums(nodes->cum, weights->cum, l->nodes.len, divisor);
     return nodes;
 }
 
@@ -53,7 +73,7 @@ void engine_mark_stacks(struct engine *e, const uint8_t *nodes, uint8_t *stacks)
     uint8_t *steps = mem_alloc(l->steps.len, 1);
     for (size_t i = 0; i < l->steps.len; i++)
         steps[i] = nodes[l->steps.at[i].node] != 0;
-    lists_or(&l->paths, steps, stacks);
+    prefix_lists_mark(&l->paths, steps, stacks);
     free(steps);
 }
 
@@ -79,8 +99,9 @@ int64_t selection_unsymbolized(struct selection *s)
     const int64_t *sizes = selection_stacks(s, MEASURE_SIZE);
     int64_t sum = 0;
     for (uint32_t i = 0; any && i < profile_stack_count(p); i++) {
-        struct ids stack = lists_get(&p->stacks, i);
-        if (stack.len && p->locations.at[stack.at[0]].frame_count == 0)
+        uint32_t length = sizes[i] ? prefix_lists_length(&p->stacks, i) : 0;
+        if (length &&
+            p->locations.at[prefix_lists_item(&p->stacks, i, length - 1)].frame_count == 0)
             sum += sizes[i];
     }
     return sum;

@@ -99,17 +99,26 @@ struct profile *rewrite_drop_frames(const struct profile *p)
     for (uint32_t i = 0; i < p->locations.len; i++)
         locations[i] = drop_in_location(b, p, i, droppable);
     id_vec kept = {0};
+    id_vec room = {0};
+    uint32_t *ids = mem_alloc(profile_stack_count(p), sizeof *ids);
     for (uint32_t i = 0; i < profile_stack_count(p); i++) {
-        struct ids stack = lists_get(&p->stacks, i);
+        struct ids stack = profile_stack(p, i, &room);
         kept.len = 0;
         for (size_t j = dropped_depth(stack, locations); j < stack.len; j++)
             vec_push(&kept, locations[stack.at[j]].replacement);
-        builder_add_stack(b, (struct ids){kept.at, kept.len});
+        ids[i] = builder_intern_stack(b, (struct ids){kept.at, kept.len});
     }
+    uint32_t *stacks = mem_alloc(profile_sample_count(p), sizeof *stacks);
+    for (size_t i = 0; i < profile_sample_count(p); i++)
+        stacks[i] = ids[p->sample_stacks.at[i]];
+    struct profile *result = finish_with_stacks(b, p, stacks);
     vec_release(&kept);
+    vec_release(&room);
+    free(stacks);
+    free(ids);
     free(locations);
     free(droppable);
-    return finish_with_stacks(b, p, p->sample_stacks.at);
+    return result;
 }
 
 struct label_framer {
@@ -189,10 +198,11 @@ struct profile *rewrite_label_frames(const struct profile *p, const struct query
     uint32_t *leaf_of = frames_by_label_set(&f, q->tagleaf, &leaves);
     uint32_t *stacks = mem_alloc(profile_sample_count(p), sizeof *stacks);
     id_vec stack = {0};
+    id_vec room = {0};
     for (size_t i = 0; i < profile_sample_count(p); i++) {
         uint32_t set = p->sample_label_sets.at[i];
         struct ids parts[] = {lists_get(&leaves, leaf_of[set]),
-                              lists_get(&p->stacks, p->sample_stacks.at[i]),
+                              profile_stack(p, p->sample_stacks.at[i], &room),
                               lists_get(&roots, root_of[set])};
         stack.len = 0;
         for (size_t j = 0; j < COUNT_OF(parts); j++)
@@ -201,6 +211,7 @@ struct profile *rewrite_label_frames(const struct profile *p, const struct query
     }
     struct profile *result = finish_with_stacks(f.b, p, stacks);
     vec_release(&stack);
+    vec_release(&room);
     free(stacks);
     free(root_of);
     free(leaf_of);

@@ -17,8 +17,9 @@ void selection_samples(struct selection *s, id_vec *out)
 void engine_path(struct engine *e, uint32_t stack, path_frames *out)
 {
     const struct layout *l = engine_layout(e);
-    struct ids path = lists_get(&l->paths, stack);
+    id_vec path = {0};
     bool inlined = false;
+    prefix_lists_get(&l->paths, stack, &path);
     out->len = 0;
     vec_reserve(out, path.len);
     for (; out->len < path.len; out->len++) {
@@ -26,16 +27,20 @@ void engine_path(struct engine *e, uint32_t stack, path_frames *out)
         out->at[out->len] = (struct path_frame){step->node, inlined};
         inlined = step->bits & STEP_CALLS_INLINED;
     }
+    vec_release(&path);
 }
 
 void engine_kept_locations(const struct engine *e, uint32_t stack, id_vec *out)
 {
     const struct cuts *cuts = &e->selection.cuts;
-    struct ids window = cuts_window(cuts, lists_get(&e->profile->stacks, stack));
+    id_vec locations = {0};
+    prefix_lists_get(&e->profile->stacks, stack, &locations);
+    struct ids window = cuts_window(cuts, (struct ids){locations.at, locations.len});
     out->len = 0;
-    for (size_t i = 0; i < window.len; i++)
+    for (size_t i = window.len; i-- > 0;)
         if (!(cuts->locations[window.at[i]] & CUT_GONE))
             vec_push(out, window.at[i]);
+    vec_release(&locations);
 }
 
 bool engine_keeps_frame(const struct engine *e, uint32_t frame)

@@ -6,11 +6,9 @@
 static void release_layout_sums(struct sums *sums)
 {
     free(sums->steps);
-    free(sums->stacks_in_steps);
     free(sums->nodes.flat);
     free(sums->nodes.cum);
     sums->steps = NULL;
-    sums->stacks_in_steps = NULL;
     sums->nodes = (struct node_sums){0};
 }
 
@@ -133,6 +131,18 @@ struct sums *selection_sums(struct selection *s, enum measure measure)
     return &s->sums[s->engine->measures.same_as[measure]];
 }
 
+int64_t selection_divisor(const struct selection *s, enum measure measure)
+{
+    const struct measures *m = &s->engine->measures;
+    return m->same_as[measure] == MEASURE_SAMPLES ? m->tick_weights[s->of_base_profile] : 0;
+}
+
+void divide_sums(int64_t *out, const int64_t *sums, size_t count, int64_t divisor)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = sums[i] / divisor;
+}
+
 static void keep_truncated(const struct engine *e, uint8_t *mask)
 {
     const struct profile *recorded = engine_recorded_profile(e);
@@ -164,17 +174,20 @@ const int64_t *selection_stacks(struct selection *s, enum measure measure)
     const int64_t *values = measures_values(&e->measures, p, measure);
     const uint8_t *mask = selection_stack_mask(s);
     const uint32_t *blame = s->labels.blame;
-    const uint32_t count = profile_stack_count(p);
-    if (!sums->stacks)
-        sums->stacks = mem_alloc(count, sizeof *sums->stacks);
-    int64_t *stacks = memset(sums->stacks, 0, count * sizeof *stacks);
+    const uint32_t first = e->measures.first_stacks[s->of_base_profile];
+    const uint32_t end = e->measures.end_stacks[s->of_base_profile];
+    if (sums->stacks)
+        memset(sums->stacks + first, 0, (end - first) * sizeof *sums->stacks);
+    else
+        sums->stacks = mem_alloc(profile_stack_count(p), sizeof *sums->stacks);
+    int64_t *stacks = sums->stacks;
     const struct sample_range range = selection_range(s);
     /* Masks, not branches: whether a sample passes is too random to predict. */
     for (size_t i = range.first; i < range.end; i++)
         stacks[p->sample_stacks.at[i]] +=
             values[i] & -(int64_t)(blame[p->sample_label_sets.at[i]] == BLAME_NONE);
     int64_t total = 0;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = first; i < end; i++)
         total += stacks[i] &= -(int64_t)mask[i];
     sums->total = total;
     sums->stacks_fresh = true;
@@ -182,43 +195,23 @@ const int64_t *selection_stacks(struct selection *s, enum measure measure)
     return stacks;
 }
 
-/* Adds only what changed, or starts again, whichever touches fewer stacks. */
 const uint64_t *selection_steps(struct selection *s, enum measure measure)
 {
     struct sums *sums = selection_sums(s, measure);
     if (sums->steps_fresh)
         return sums->steps;
-    const struct layout *l = engine_layout(s->engine);
-    const int64_t *stacks = selection_stacks(s, measure);
-    const uint32_t count = lists_count(&l->paths);
-    if (!sums->steps) {
+    struct engine *e = s->engine;
+    const struct layout *l = engine_layout(e);
+    if (sums->steps)
+        memset(sums->steps, 0, l->steps.len * sizeof *sums->steps);
+    else
         sums->steps = mem_alloc(l->steps.len, sizeof *sums->steps);
-        sums->stacks_in_steps = mem_alloc(count, sizeof *sums->stacks_in_steps);
-    }
-    uint64_t *steps = sums->steps;
-    int64_t *before = sums->stacks_in_steps;
-    size_t changed = 0;
-    size_t weighty = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        changed += stacks[i] != before[i];
-        weighty += stacks[i] != 0;
-    }
-    if (weighty < changed) {
-        memset(steps, 0, l->steps.len * sizeof *steps);
-        memset(before, 0, count * sizeof *before);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t change = (uint64_t)stacks[i] - (uint64_t)before[i];
-        if (change == 0)
-            continue;
-        struct ids path = lists_get(&l->paths, i);
-        for (size_t j = 0; j < path.len; j++)
-            steps[path.at[j]] += change;
-        before[i] = stacks[i];
-    }
+    prefix_lists_spread(&l->paths, selection_stacks(s, measure),
+                        e->measures.first_stacks[s->of_base_profile],
+                        e->measures.end_stacks[s->of_base_profile], sums->steps);
     sums->steps_fresh = true;
-    s->engine->runs[STAGE_STEP_SUMS]++;
-    return steps;
+    e->runs[STAGE_STEP_SUMS]++;
+    return sums->steps;
 }
 
 int64_t selection_total(const struct selection *s)
@@ -239,8 +232,10 @@ int64_t selection_total_samples(struct selection *s)
 
 int64_t selection_sum(struct selection *s, enum measure measure)
 {
+    const int64_t divisor = selection_divisor(s, measure);
+    measure = divisor ? MEASURE_WEIGHT : measure;
     selection_stacks(s, measure);
-    return selection_sums(s, measure)->total;
+    return selection_sums(s, measure)->total / MAX(divisor, 1);
 }
 
 bool selection_counts_samples(const struct selection *s)

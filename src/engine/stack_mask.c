@@ -2,67 +2,47 @@
 
 #include "row_name.h"
 
-/* Conditions are bits on locations, so that one pass over the stacks tests up to eight. */
+/* Each condition is that a stack has a marked location, or that it has none. */
 struct conditions {
     const struct profile *p;
     uint8_t *marks;  /* by location */
     uint8_t *found;  /* by stack */
     uint8_t *passes; /* by stack */
-    uint8_t required;
-    bool any_banned;
 };
 
-enum {
-    BANNED = 0x80
-};
-
-static void apply(struct conditions *c)
+/* Applies the marks, and clears them. */
+static void require(struct conditions *c, bool wanted)
 {
-    if (!c->required && !c->any_banned)
+    const uint32_t count = profile_stack_count(c->p);
+    if (!memchr(c->marks, true, c->p->locations.len)) {
+        if (wanted)
+            memset(c->passes, false, count);
         return;
-    lists_or(&c->p->stacks, c->marks, c->found);
-    for (uint32_t i = 0; i < profile_stack_count(c->p); i++)
-        c->passes[i] &= c->found[i] == c->required;
-    memset(c->marks, 0, c->p->locations.len);
-    c->required = 0;
-    c->any_banned = false;
-}
-
-/* The bit for one more condition: that a stack has a marked location, or that it has none. */
-static uint8_t next_bit(struct conditions *c, bool banned)
-{
-    if (banned) {
-        c->any_banned = true;
-        return BANNED;
     }
-    if (c->required == BANNED - 1)
-        apply(c);
-    uint8_t bit = (uint8_t)(c->required + 1);
-    c->required |= bit;
-    return bit;
+    prefix_lists_mark(&c->p->stacks, c->marks, c->found);
+    uint8_t *restrict passes = c->passes;
+    const uint8_t *restrict found = c->found;
+    for (uint32_t i = 0; i < count; i++)
+        passes[i] &= found[i] == wanted;
+    memset(c->marks, false, c->p->locations.len);
 }
 
-static void add_pattern(struct conditions *c, const struct name_match *match, bool banned)
+static void mark_pattern(struct conditions *c, const struct name_match *match)
 {
-    if (!match->functions)
-        return;
-    uint8_t bit = next_bit(c, banned);
-    for (size_t i = 0; i < c->p->locations.len; i++)
-        if (name_match_location(match, c->p, &c->p->locations.at[i]))
-            c->marks[i] |= bit;
+    for (size_t i = 0; match->functions && i < c->p->locations.len; i++)
+        c->marks[i] = name_match_location(match, c->p, &c->p->locations.at[i]);
 }
 
 /* Under any of these, pprof drops a sample that has no frame left, or never had one. */
-static void add_cuts(struct conditions *c, const struct query *q, const struct cuts *cuts)
+static void require_a_frame(struct conditions *c, const struct query *q, const struct cuts *cuts)
 {
     if (!q->patterns[PATTERN_IGNORE].len && !q->patterns[PATTERN_HIDE].len &&
         !q->patterns[PATTERN_SHOW].len && !cuts->has_show_from && !q->hide_runtime)
         return;
-    uint8_t bit = next_bit(c, false);
     for (size_t i = 0; i < c->p->locations.len; i++)
-        if (cuts->has_show_from ? cuts->locations[i] & CUT_SHOW_FROM
-                                : !(cuts->locations[i] & CUT_GONE))
-            c->marks[i] |= bit;
+        c->marks[i] = cuts->has_show_from ? (cuts->locations[i] & CUT_SHOW_FROM) != 0
+                                          : !(cuts->locations[i] & CUT_GONE);
+    require(c, true);
 }
 
 struct name_search {
@@ -99,7 +79,7 @@ static bool frame_is_named(struct name_search *s, const struct location *locatio
 }
 
 static void mark_with_file_names(const struct profile *p, const struct query *q, struct str name,
-                                 uint8_t bit, uint8_t *marks)
+                                 uint8_t *marks)
 {
     enum {
         NEVER,
@@ -129,7 +109,7 @@ static void mark_with_file_names(const struct profile *p, const struct query *q,
                     (verdicts[frame->function] == MAYBE && frame_is_named(&s, l, frame));
         }
         if (named)
-            marks[i] |= bit;
+            marks[i] = true;
     }
     free(verdicts);
     file_names_release(&s.files);
@@ -137,12 +117,12 @@ static void mark_with_file_names(const struct profile *p, const struct query *q,
 }
 
 void mark_named_locations(const struct profile *p, const struct query *q, struct str name,
-                          uint8_t bit, uint8_t *marks)
+                          uint8_t *marks)
 {
-    mark_with_file_names(p, q, name, bit, marks);
+    mark_with_file_names(p, q, name, marks);
     /* A filter that was set before the paths were trimmed must go on working. */
     if (q->source_path.len || q->trim_path.len)
-        mark_with_file_names(p, &(struct query){0}, name, bit, marks);
+        mark_with_file_names(p, &(struct query){0}, name, marks);
 }
 
 uint8_t *stack_mask_new(const struct profile *p, const struct query *q,
@@ -154,14 +134,21 @@ uint8_t *stack_mask_new(const struct profile *p, const struct query *q,
                            .found = mem_alloc(count, 1),
                            .passes = mem_alloc(count, 1)};
     memset(c.passes, true, count);
-    add_pattern(&c, &matches[PATTERN_FOCUS], false);
-    add_pattern(&c, &matches[PATTERN_IGNORE], true);
-    add_cuts(&c, q, cuts);
+    mark_pattern(&c, &matches[PATTERN_FOCUS]);
+    if (matches[PATTERN_FOCUS].functions)
+        require(&c, true);
+    require_a_frame(&c, q, cuts);
+    for (size_t i = 0; i < q->filter_count; i++) {
+        if (q->filters[i].kind == FILTER_FUNCTION && !q->filters[i].skip) {
+            mark_named_locations(p, q, q->filters[i].value, c.marks);
+            require(&c, true);
+        }
+    }
+    mark_pattern(&c, &matches[PATTERN_IGNORE]);
     for (size_t i = 0; i < q->filter_count; i++)
-        if (q->filters[i].kind == FILTER_FUNCTION)
-            mark_named_locations(p, q, q->filters[i].value, next_bit(&c, q->filters[i].skip),
-                                 c.marks);
-    apply(&c);
+        if (q->filters[i].kind == FILTER_FUNCTION && q->filters[i].skip)
+            mark_named_locations(p, q, q->filters[i].value, c.marks);
+    require(&c, false);
     free(c.marks);
     free(c.found);
     return c.passes;

@@ -7,8 +7,8 @@
 /* One byte for each stack, true if it passes. The caller frees it. */
 uint8_t *stack_mask_new(const struct profile *p, const struct query *q,
                         const struct name_match *matches, const struct cuts *cuts);
-/* Sets `bit` for each location that has a frame of this exact name, at any granularity. */
+/* Marks each location that has a frame of this exact name, at any granularity. */
 void mark_named_locations(const struct profile *p, const struct query *q, struct str name,
-                          uint8_t bit, uint8_t *marks);
+                          uint8_t *marks);
 
 #endif

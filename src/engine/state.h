@@ -17,8 +17,10 @@ struct measures {
     enum measure same_as[MEASURE_COUNT]; /* one that has equal values stands in for it */
     uint32_t column, count_column;       /* the second is ID_NONE unless a column counts ticks */
     bool counts_samples;
-    int64_t totals[2];      /* of the profile's own samples, and of its base's */
-    int64_t tick_totals[2]; /* 0 until asked for */
+    int64_t totals[2];                       /* of the profile's own samples, and of its base's */
+    int64_t tick_totals[2];                  /* 0 until asked for */
+    int64_t tick_weights[2];                 /* what every tick weighs; 0 if they differ */
+    uint32_t first_stacks[2], end_stacks[2]; /* no sample has a stack outside these */
 };
 
 void measures_init(struct measures *m, const struct profile *p, uint32_t column);
@@ -39,7 +41,6 @@ struct sums {
     uint64_t stacks_version;
     /* A step that recursion repeats may wrap around; no result is made from such a sum. */
     uint64_t *steps;
-    int64_t *stacks_in_steps; /* the stack weights that `steps` adds up */
     struct node_sums nodes;
     struct tag_cache tags[2]; /* without a node, and with one */
 };
@@ -98,6 +99,10 @@ struct sample_range {
 struct sample_range selection_range(const struct selection *s);
 void selection_release(struct selection *s);
 struct sums *selection_sums(struct selection *s, enum measure measure);
+/* What to divide a sum of MEASURE_WEIGHT by to get this measure's, or 0 if that cannot be done.
+ * It saves a second pass for the ticks of nearly every CPU profile. */
+int64_t selection_divisor(const struct selection *s, enum measure measure);
+void divide_sums(int64_t *out, const int64_t *sums, size_t count, int64_t divisor);
 const uint8_t *selection_stack_mask(struct selection *s);
 const int64_t *selection_stacks(struct selection *s, enum measure measure);
 const uint64_t *selection_steps(struct selection *s, enum measure measure);

@@ -1,51 +1,152 @@
+/* One walk of the paths. An edge that a path runs along stays open while the paths after it share
+ * that part, and gets the weight that has gone by when it closes. */
 #include "proftop/engine/subgraph.h"
-
-#include "proftop/engine/samples.h"
 
 #include "state.h"
 
-struct subgraph_walk {
-    struct subgraph g;
-    const uint8_t *kept;
-    struct numbering ids; /* by caller and callee */
-    id_vec counted_in;    /* by edge: the last stack that counted it */
+/* All that the walk needs of a step, in one word: its node, and these below it. */
+enum entry_bit {
+    ENTRY_KEPT = 1,
+    ENTRY_WANTED = 2, /* as a callee */
+    ENTRY_CALLS_INLINED = 4,
+    ENTRY_BITS = 3,
 };
 
-static void count_edge(struct subgraph_walk *w, uint32_t stack, struct edge found, bool residual)
+struct passed {
+    int64_t weight, size, ticks;
+};
+
+struct open_edge {
+    uint32_t id, depth;
+    bool inlined, residual;
+    struct passed before;
+};
+
+struct found_edge {
+    struct edge edge;
+    bool residual, open, used;
+};
+
+struct frame_state {
+    uint32_t entry, last_kept; /* the second is 0 if no frame so far is kept */
+};
+
+struct walk {
+    uint32_t *entries;          /* by step */
+    struct frame_state *frames; /* by depth, from 1 */
+    struct passed passed;
+    VEC(struct open_edge) open;
+    struct numbering ids;
+    uint32_t *last_edge; /* by callee, plus 1: it usually has the same caller again */
+    VEC(struct found_edge) edges;
+};
+
+static uint32_t find_edge(struct walk *w, uint32_t caller, uint32_t callee)
 {
-    uint32_t id = numbering_add(&w->ids, pair_key(found.caller, found.callee));
-    if (id >= w->counted_in.len) {
-        vec_push(&w->g.edges, found);
-        vec_push(&w->g.residual, residual);
-        vec_push(&w->counted_in, stack);
-    } else if (w->counted_in.at[id] != stack) {
-        struct edge *edge = &w->g.edges.at[id];
-        edge->weight += found.weight;
-        edge->samples += found.samples;
-        edge->inlined &= found.inlined;
-        w->g.residual.at[id] |= residual;
-        w->counted_in.at[id] = stack;
+    uint32_t id = w->last_edge[callee] - 1;
+    if (id < w->edges.len && w->edges.at[id].edge.caller == caller)
+        return id;
+    id = numbering_add(&w->ids, pair_key(caller, callee));
+    if (id >= w->edges.len)
+        vec_push(&w->edges, (struct found_edge){.edge = {caller, callee, .inlined = true}});
+    w->last_edge[callee] = id + 1;
+    return id;
+}
+
+/* A path counts an edge once, where it first has it. */
+static void open_edge(struct walk *w, uint32_t depth, struct frame_state above, uint32_t entry)
+{
+    uint32_t id = find_edge(w, above.last_kept >> ENTRY_BITS, entry >> ENTRY_BITS);
+    if (w->edges.at[id].open)
+        return;
+    w->edges.at[id].open = true;
+    vec_push(&w->open, (struct open_edge){id, depth, above.entry & ENTRY_CALLS_INLINED,
+                                          !(above.entry & ENTRY_KEPT), w->passed});
+}
+
+static void close_edges_from(struct walk *w, uint32_t depth)
+{
+    for (; w->open.len && vec_last(&w->open).depth >= depth; w->open.len--) {
+        const struct open_edge *open = &vec_last(&w->open);
+        struct found_edge *found = &w->edges.at[open->id];
+        bool used = w->passed.size != open->before.size;
+        found->edge.weight += w->passed.weight - open->before.weight;
+        found->edge.samples += w->passed.ticks - open->before.ticks;
+        found->edge.inlined &= open->inlined | !used;
+        found->residual |= open->residual & used;
+        found->used |= used;
+        found->open = false;
     }
 }
 
-/* `edge` holds the stack's weight and samples. */
-static void count_path(struct subgraph_walk *w, uint32_t stack, const path_frames *path,
-                       struct edge edge)
+static void walk_tail(struct walk *w, uint32_t depth, struct ids tail)
 {
-    edge.caller = ID_NONE;
-    for (size_t i = 0; i < path->len; i++) {
-        edge.callee = path->at[i].node;
-        if (!w->kept[edge.callee])
-            continue;
-        edge.inlined = path->at[i].inlined;
-        if (edge.caller != ID_NONE && edge.caller != edge.callee)
-            count_edge(w, stack, edge, path->at[i - 1].node != edge.caller);
-        edge.caller = edge.callee;
+    const uint32_t *entries = w->entries;
+    struct frame_state *frames = w->frames + depth;
+    struct frame_state above = frames[0];
+    for (uint32_t i = 0; i < tail.len; i++) {
+        uint32_t entry = entries[tail.at[i]];
+        if ((entry & ENTRY_WANTED) && above.last_kept && (above.last_kept ^ entry) >> ENTRY_BITS)
+            open_edge(w, depth + i, above, entry);
+        frames[i + 1] = above =
+            (struct frame_state){entry, entry & ENTRY_KEPT ? entry : above.last_kept};
     }
 }
 
-static struct subgraph whole_graph(struct selection *s)
+static void walk_paths(struct walk *w, struct selection *s, const struct prefix_lists *paths)
 {
+    const int64_t *weights = selection_stacks(s, MEASURE_WEIGHT);
+    const int64_t *sizes = selection_stacks(s, MEASURE_SIZE);
+    const int64_t *ticks = engine_base(s->engine) && selection_counts_samples(s)
+                               ? selection_stacks(s, MEASURE_SAMPLES)
+                               : NULL;
+    for (uint32_t i = 0; i < prefix_lists_count(paths); i++) {
+        close_edges_from(w, prefix_lists_shared(paths, i));
+        walk_tail(w, prefix_lists_shared(paths, i), prefix_lists_tail(paths, i));
+        w->passed.weight += weights[i];
+        w->passed.size += sizes[i];
+        w->passed.ticks += ticks ? ticks[i] : 0;
+    }
+    close_edges_from(w, 0);
+}
+
+/* The edges among the nodes in `kept` that lead to one in `wanted`. */
+static struct subgraph edges_into(struct selection *s, const uint8_t *kept, const uint8_t *wanted)
+{
+    const struct layout *l = engine_layout(s->engine);
+    struct walk w = {
+        .entries = mem_alloc(l->steps.len, sizeof *w.entries),
+        .frames = mem_alloc((size_t)l->paths.longest + 1, sizeof *w.frames),
+        .last_edge = mem_alloc(l->nodes.len, sizeof *w.last_edge),
+    };
+    for (size_t i = 0; i < l->steps.len; i++) {
+        const struct step *step = &l->steps.at[i];
+        w.entries[i] =
+            step->node << ENTRY_BITS | (step->bits & STEP_CALLS_INLINED ? ENTRY_CALLS_INLINED : 0);
+        if (kept[step->node])
+            w.entries[i] |= ENTRY_KEPT | (wanted[step->node] ? ENTRY_WANTED : 0);
+    }
+    walk_paths(&w, s, &l->paths);
+    struct subgraph g = {0};
+    for (size_t i = 0; i < w.edges.len; i++) {
+        if (w.edges.at[i].used) {
+            vec_push(&g.edges, w.edges.at[i].edge);
+            vec_push(&g.residual, w.edges.at[i].residual);
+        }
+    }
+    free(w.entries);
+    free(w.frames);
+    free(w.last_edge);
+    vec_release(&w.open);
+    vec_release(&w.edges);
+    numbering_release(&w.ids);
+    return g;
+}
+
+struct subgraph selection_subgraph(struct selection *s, const uint8_t *kept)
+{
+    if (kept)
+        return edges_into(s, kept, kept);
     const edge_vec *edges = selection_edges(s);
     struct subgraph g = {0};
     for (size_t i = 0; i < edges->len; i++) {
@@ -55,28 +156,17 @@ static struct subgraph whole_graph(struct selection *s)
     return g;
 }
 
-struct subgraph selection_subgraph(struct selection *s, const uint8_t *kept)
+void selection_inline_edges_among(struct selection *s, const uint8_t *kept, edge_vec *out)
 {
-    if (!kept)
-        return whole_graph(s);
-    struct engine *e = s->engine;
-    const int64_t *weights = selection_stacks(s, MEASURE_WEIGHT);
-    const int64_t *sizes = selection_stacks(s, MEASURE_SIZE);
-    const int64_t *ticks =
-        engine_base(e) && selection_counts_samples(s) ? selection_stacks(s, MEASURE_SAMPLES) : NULL;
-    struct subgraph_walk w = {.kept = kept};
-    path_frames path = {0};
-    for (uint32_t i = 0; i < profile_stack_count(e->profile); i++) {
-        if (!sizes[i])
-            continue;
-        engine_path(e, i, &path);
-        count_path(&w, i, &path,
-                   (struct edge){.weight = weights[i], .samples = ticks ? ticks[i] : 0});
-    }
-    vec_release(&path);
-    vec_release(&w.counted_in);
-    numbering_release(&w.ids);
-    return w.g;
+    const struct layout *l = engine_layout(s->engine);
+    uint8_t *inlined = mem_alloc(l->nodes.len, 1);
+    for (size_t i = 0; i < l->steps.len; i++)
+        if (l->steps.at[i].bits & STEP_CALLS_INLINED)
+            inlined[l->steps.at[i].callee] = true;
+    struct subgraph g = edges_into(s, kept, inlined);
+    vec_append(out, g.edges.at, g.edges.len);
+    subgraph_release(&g);
+    free(inlined);
 }
 
 void subgraph_release(struct subgraph *g)

@@ -11,12 +11,13 @@ static const uint8_t *node_mask(struct engine *e, struct tag_scope scope)
         e->node_mask_scope.flat == scope.flat)
         return e->node_mask;
     if (!e->node_mask)
-        e->node_mask = mem_alloc(lists_count(&l->paths), 1);
+        e->node_mask = mem_alloc(prefix_lists_count(&l->paths), 1);
     e->node_mask_scope = scope;
     if (scope.flat) {
-        for (uint32_t i = 0; i < lists_count(&l->paths); i++) {
-            struct ids path = lists_get(&l->paths, i);
-            e->node_mask[i] = path.len && l->steps.at[path.at[path.len - 1]].node == scope.node;
+        for (uint32_t i = 0; i < prefix_lists_count(&l->paths); i++) {
+            /* A path that is not empty has at least its last step to itself. */
+            struct ids tail = prefix_lists_tail(&l->paths, i);
+            e->node_mask[i] = tail.len && l->steps.at[tail.at[tail.len - 1]].node == scope.node;
         }
         return e->node_mask;
     }

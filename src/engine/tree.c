@@ -1,5 +1,6 @@
 /* The stacks stand in one array, and a branch is a range of it. Opening a branch sorts its range
- * by the next frame, so the tree is a radix sort that stops wherever nobody looks. */
+ * by the next frame, so the tree is a radix sort that stops wherever nobody looks. The sort is
+ * stable, so from the root down, stacks that share a frame stay neighbours and move as a block. */
 #include "proftop/engine/tree.h"
 
 #include "state.h"
@@ -16,6 +17,11 @@ struct span {
     bool open;
 };
 
+/* Neighbours in `order` that have the same next frame. */
+struct block {
+    uint32_t group, size;
+};
+
 struct weighing {
     const struct sums *of;
     uint64_t stacks_version;
@@ -25,15 +31,17 @@ struct weighing {
 struct tree {
     const struct layout *layout;
     bool inverted;
-    struct lists folded_paths;
-    const struct lists *paths;
+    struct prefix_lists folded_paths;
+    const struct prefix_lists *paths;
+    uint32_t *holders; /* if inverted, by stack: the path whose tail had the last frame looked at */
     uint32_t *step_nodes;
     uint32_t *order;
     VEC(struct span) spans;
     VEC(struct weighing) weighings;
 
     /* Scratch for tree_open(). Group 0 holds the stacks that end at the branch. */
-    uint32_t *group_of_node, *groups, *sorted;
+    uint32_t *group_of_node, *sorted;
+    VEC(struct block) blocks;
 };
 
 /* True if the path ends in the same `period` nodes twice. */
@@ -45,26 +53,42 @@ static bool ends_in_repeat(const struct tree *t, const uint32_t *end, size_t per
     return true;
 }
 
-static void fold_paths(struct tree *t)
+static void fold(const struct tree *t, const id_vec *path, id_vec *out)
 {
-    id_vec *items = &t->folded_paths.items;
-    for (uint32_t i = 0; i < lists_count(&t->layout->paths); i++) {
-        struct ids path = lists_get(&t->layout->paths, i);
-        size_t start = items->len;
-        for (size_t j = 0; j < path.len; j++) {
-            vec_push(items, path.at[j]);
-            if (!(t->layout->steps.at[path.at[j]].bits & STEP_REPEATS_NODE))
-                continue;
-            for (size_t period = 1;
-                 period <= LONGEST_FOLDED_CYCLE && 2 * period <= items->len - start; period++) {
-                if (ends_in_repeat(t, items->at + items->len, period)) {
-                    items->len -= period;
-                    break;
-                }
+    out->len = 0;
+    for (size_t i = 0; i < path->len; i++) {
+        vec_push(out, path->at[i]);
+        if (!(t->layout->steps.at[path->at[i]].bits & STEP_REPEATS_NODE))
+            continue;
+        for (size_t period = 1; period <= LONGEST_FOLDED_CYCLE && 2 * period <= out->len;
+             period++) {
+            if (ends_in_repeat(t, out->at + out->len, period)) {
+                out->len -= period;
+                break;
             }
         }
-        lists_close(&t->folded_paths);
     }
+}
+
+static void fold_paths(struct tree *t)
+{
+    id_vec path = {0};
+    id_vec folded[2] = {{0}};
+    for (uint32_t i = 0; i < prefix_lists_count(&t->layout->paths); i++) {
+        id_vec *now = &folded[i % 2];
+        const id_vec *before = &folded[(i + 1) % 2];
+        prefix_lists_advance(&t->layout->paths, i, &path);
+        fold(t, &path, now);
+        uint32_t shared = 0;
+        while (shared < MIN(now->len, before->len) && now->at[shared] == before->at[shared])
+            shared++;
+        for (size_t j = shared; j < now->len; j++)
+            vec_push(&t->folded_paths.tails, now->at[j]);
+        prefix_lists_close(&t->folded_paths, shared);
+    }
+    vec_release(&path);
+    vec_release(&folded[0]);
+    vec_release(&folded[1]);
     t->paths = &t->folded_paths;
 }
 
@@ -74,7 +98,7 @@ struct tree *engine_tree(struct engine *e, struct tree_shape shape)
     struct tree **slot = &e->trees[shape.inverted][shape.folded];
     if (*slot)
         return *slot;
-    uint32_t count = lists_count(&l->paths);
+    uint32_t count = prefix_lists_count(&l->paths);
     struct tree *t = mem_alloc(1, sizeof *t);
     *t = (struct tree){
         .layout = l,
@@ -83,13 +107,14 @@ struct tree *engine_tree(struct engine *e, struct tree_shape shape)
         .step_nodes = mem_alloc(l->steps.len, sizeof(uint32_t)),
         .order = mem_alloc(count, sizeof(uint32_t)),
         .group_of_node = mem_alloc(l->nodes.len, sizeof(uint32_t)),
-        .groups = mem_alloc(count, sizeof(uint32_t)),
         .sorted = mem_alloc(count, sizeof(uint32_t)),
     };
     for (size_t i = 0; i < l->steps.len; i++)
         t->step_nodes[i] = l->steps.at[i].node;
     for (uint32_t i = 0; i < count; i++)
         t->order[i] = i;
+    if (shape.inverted)
+        t->holders = memcpy(mem_alloc(count, sizeof(uint32_t)), t->order, count * sizeof(uint32_t));
     if (shape.folded)
         fold_paths(t);
     vec_push(&t->spans,
@@ -106,11 +131,12 @@ void tree_free(struct tree *t)
         vec_release(&t->weighings.at[i].weights);
     vec_release(&t->weighings);
     vec_release(&t->spans);
-    lists_release(&t->folded_paths);
+    prefix_lists_release(&t->folded_paths);
+    vec_release(&t->blocks);
     free(t->step_nodes);
     free(t->order);
     free(t->group_of_node);
-    free(t->groups);
+    free(t->holders);
     free(t->sorted);
     free(t);
 }
@@ -120,13 +146,28 @@ struct branch tree_branch(const struct tree *t, uint32_t branch)
     return t->spans.at[branch].branch;
 }
 
-/* Where the frame `depth` frames into a stack's path is kept; NULL past its end. */
-static const uint32_t *frame_at(const struct tree *t, uint32_t stack, uint32_t depth)
+/* The node `depth` frames along a stack's path, or ID_NONE past its end. For each stack, no call
+ * has a smaller depth than the one before. */
+static uint32_t next_node(struct tree *t, uint32_t stack, uint32_t depth)
 {
-    struct ids path = lists_get(t->paths, stack);
-    if (depth >= path.len)
-        return NULL;
-    return path.at + (t->inverted ? path.len - 1 - depth : depth);
+    const uint32_t length = prefix_lists_length(t->paths, stack);
+    if (depth >= length)
+        return ID_NONE;
+    if (!t->inverted)
+        return t->step_nodes[prefix_lists_item(t->paths, stack, depth)];
+    const uint32_t index = length - 1 - depth;
+    while (index < prefix_lists_shared(t->paths, t->holders[stack]))
+        t->holders[stack] = t->paths->sources.at[t->holders[stack]];
+    return t->step_nodes[prefix_lists_item(t->paths, t->holders[stack], index)];
+}
+
+static uint32_t block_size(const struct tree *t, uint32_t stack, uint32_t depth)
+{
+    const uint32_t count = t->inverted ? 0 : prefix_lists_count(t->paths);
+    uint32_t end = stack + 1;
+    while (end < count && prefix_lists_shared(t->paths, end) > depth)
+        end++;
+    return end - stack;
 }
 
 /* Adds a child for each next frame, and counts the stacks of each group in `sizes`. */
@@ -135,23 +176,41 @@ static void group_stacks(struct tree *t, uint32_t branch, id_vec *sizes)
     const struct span span = t->spans.at[branch];
     const uint32_t depth = span.branch.depth;
     vec_push(sizes, 0);
-    for (uint32_t i = span.begin; i < span.end; i++) {
-        if (i + PREFETCH_DISTANCE < span.end)
-            __builtin_prefetch(frame_at(t, t->order[i + PREFETCH_DISTANCE], depth));
-        const uint32_t *step = frame_at(t, t->order[i], depth);
-        uint32_t group = 0;
-        if (step) {
-            uint32_t node = t->step_nodes[*step];
-            if (!t->group_of_node[node]) {
-                t->group_of_node[node] = (uint32_t)sizes->len;
-                vec_push(sizes, 0);
-                vec_push(&t->spans, (struct span){.branch = {node, branch, .depth = depth + 1}});
-            }
-            group = t->group_of_node[node];
+    t->blocks.len = 0;
+    for (uint32_t i = span.begin; i < span.end;) {
+        if (t->inverted && i + PREFETCH_DISTANCE < span.end)
+            __builtin_prefetch(
+                prefix_lists_tail(t->paths, t->holders[t->order[i + PREFETCH_DISTANCE]]).at);
+        const uint32_t node = next_node(t, t->order[i], depth);
+        struct block block = {0, block_size(t, t->order[i], depth)};
+        if (node != ID_NONE && !t->group_of_node[node]) {
+            t->group_of_node[node] = (uint32_t)sizes->len;
+            vec_push(sizes, 0);
+            vec_push(&t->spans, (struct span){.branch = {node, branch, .depth = depth + 1}});
         }
-        t->groups[i] = group;
-        sizes->at[group]++;
+        block.group = node == ID_NONE ? 0 : t->group_of_node[node];
+        sizes->at[block.group] += block.size;
+        i += block.size;
+        if (t->blocks.len && vec_last(&t->blocks).group == block.group)
+            vec_last(&t->blocks).size += block.size;
+        else
+            vec_push(&t->blocks, block);
     }
+}
+
+/* `places` has where each group starts. */
+static void sort_blocks(struct tree *t, const struct span *span, uint32_t *places)
+{
+    if (t->blocks.len < 2)
+        return;
+    const uint32_t *from = t->order + span->begin;
+    for (const struct block *b = t->blocks.at; b < t->blocks.at + t->blocks.len; b++) {
+        memcpy(t->sorted + places[b->group], from, b->size * sizeof *from);
+        places[b->group] += b->size;
+        from += b->size;
+    }
+    memcpy(t->order + span->begin, t->sorted + span->begin,
+           (span->end - span->begin) * sizeof *t->order);
 }
 
 struct branch tree_open(struct tree *t, uint32_t branch)
@@ -174,10 +233,7 @@ struct branch tree_open(struct tree *t, uint32_t branch)
         child->own_end = child->end = next += places.at[group];
         places.at[group] = child->begin;
     }
-    for (uint32_t i = span->begin; i < span->end; i++)
-        t->sorted[places.at[t->groups[i]]++] = t->order[i];
-    memcpy(t->order + span->begin, t->sorted + span->begin,
-           (span->end - span->begin) * sizeof *t->order);
+    sort_blocks(t, span, places.at);
     vec_release(&places);
     return span->branch;
 }
@@ -191,15 +247,22 @@ static struct weighing *find_weighing(struct tree *t, const struct sums *sums)
     return &vec_last(&t->weighings);
 }
 
-const int64_t *tree_weights(struct tree *t, struct selection *s, enum measure measure)
+/* Makes room for every branch, and returns how many have their weight from `version` already. */
+static size_t extend(struct weighing *w, const struct tree *t, uint64_t version)
 {
-    const int64_t *stacks = selection_stacks(s, measure);
-    struct weighing *w = find_weighing(t, selection_sums(s, measure));
-    size_t known = w->stacks_version == w->of->stacks_version ? w->weights.len : 0;
-    w->stacks_version = w->of->stacks_version;
+    size_t known = w->stacks_version == version ? w->weights.len : 0;
+    w->stacks_version = version;
     w->weights.len = known;
     vec_reserve(&w->weights, t->spans.len - known);
     w->weights.len = t->spans.len;
+    return known;
+}
+
+static const int64_t *summed_weights(struct tree *t, struct selection *s, enum measure measure)
+{
+    const int64_t *stacks = selection_stacks(s, measure);
+    struct weighing *w = find_weighing(t, selection_sums(s, measure));
+    const size_t known = extend(w, t, w->of->stacks_version);
     /* Children come after their parent, so going backwards visits each stack once. */
     for (size_t i = t->spans.len; i-- > known;) {
         const struct span *span = &t->spans.at[i];
@@ -213,32 +276,56 @@ const int64_t *tree_weights(struct tree *t, struct selection *s, enum measure me
     return w->weights.at;
 }
 
+const int64_t *tree_weights(struct tree *t, struct selection *s, enum measure measure)
+{
+    const int64_t divisor = selection_divisor(s, measure);
+    const int64_t *weights = summed_weights(t, s, divisor ? MEASURE_WEIGHT : measure);
+    if (!divisor)
+        return weights;
+    struct weighing *w = find_weighing(t, selection_sums(s, measure));
+    const size_t known = extend(w, t, selection_sums(s, MEASURE_WEIGHT)->stacks_version);
+    divide_sums(w->weights.at + known, weights + known, t->spans.len - known, divisor);
+    return w->weights.at;
+}
+
+static uint32_t node_on(const struct tree *t, const id_vec *path, size_t depth)
+{
+    return t->step_nodes[path->at[t->inverted ? path->len - 1 - depth : depth]];
+}
+
+/* Replaces `path` with the stack's, and returns the depth from `depth` on of its first wanted
+ * node, or its length. */
+static size_t find_wanted(const struct tree *t, uint32_t stack, size_t depth, const uint8_t *wanted,
+                          id_vec *path)
+{
+    prefix_lists_get(t->paths, stack, path);
+    while (depth < path->len && !wanted[node_on(t, path, depth)])
+        depth++;
+    return depth;
+}
+
 uint32_t tree_find(struct tree *t, struct selection *s, uint32_t from, const uint8_t *wanted)
 {
     const int64_t *sizes = selection_stacks(s, MEASURE_SIZE);
     const struct span top = t->spans.at[from];
+    uint8_t *candidates = mem_alloc(prefix_lists_count(t->paths), 1);
+    engine_mark_stacks(s->engine, wanted, candidates);
+    id_vec path = {0};
     uint32_t best = ID_NONE;
-    uint32_t best_depth = 0;
     for (uint32_t i = top.begin; i < top.end; i++) {
         uint32_t stack = t->order[i];
-        if (sizes[stack] <= (best == ID_NONE ? 0 : sizes[best]))
-            continue;
-        const uint32_t *step;
-        uint32_t depth = top.branch.depth;
-        while ((step = frame_at(t, stack, depth)) && !wanted[t->step_nodes[*step]])
-            depth++;
-        if (step) {
+        if (candidates[stack] && sizes[stack] > (best == ID_NONE ? 0 : sizes[best]) &&
+            find_wanted(t, stack, top.branch.depth, wanted, &path) < path.len)
             best = stack;
-            best_depth = depth;
-        }
     }
     uint32_t branch = best == ID_NONE ? ID_NONE : from;
-    for (uint32_t depth = top.branch.depth; best != ID_NONE && depth <= best_depth; depth++) {
-        struct ids path = lists_get(t->paths, best);
-        uint32_t node = t->step_nodes[path.at[t->inverted ? path.len - 1 - depth : depth]];
+    size_t end = best == ID_NONE ? 0 : find_wanted(t, best, top.branch.depth, wanted, &path) + 1;
+    for (size_t depth = top.branch.depth; depth < end; depth++) {
         branch = tree_open(t, branch).first_child;
-        while (tree_branch(t, branch).node != node)
+        while (tree_branch(t, branch).node != node_on(t, &path, depth))
             branch++;
     }
+    vec_release(&path);
+    free(candidates);
     return branch;
 }

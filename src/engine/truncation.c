@@ -7,16 +7,17 @@ enum {
     SLACK = 3
 };
 
-uint32_t stack_entry_name(const struct profile *p, struct ids stack)
+uint32_t stack_entry_name(const struct profile *p, uint32_t stack)
 {
-    for (size_t i = stack.len; i-- > 0;) {
-        const struct location *l = &p->locations.at[stack.at[i]];
+    const uint32_t length = prefix_lists_length(&p->stacks, stack);
+    for (uint32_t i = 0; i < length; i++) {
+        const struct location *l = &p->locations.at[prefix_lists_item(&p->stacks, stack, i)];
         if (l->frame_count == 0)
             return ID_NONE;
         uint32_t name =
             p->functions.at[p->frames.at[l->first_frame + l->frame_count - 1].function].name;
         /* Some versions of Go end every stack with this. */
-        if (i == 0 || !str_is(profile_string(p, name), "runtime.goexit"))
+        if (i + 1 == length || !str_is(profile_string(p, name), "runtime.goexit"))
             return name ? name : ID_NONE;
     }
     return ID_NONE;
@@ -36,14 +37,14 @@ uint16_t *truncation_limits(const struct profile *p)
     uint16_t *limits = mem_alloc(count, sizeof *limits);
     uint8_t *proper_root = mem_alloc(intern_count(&p->strings), 1);
     uint8_t *exact = mem_alloc(count, 1);
-    size_t longest = 0;
+    const size_t longest = p->stacks.longest;
+    id_vec stack = {0};
     for (uint32_t i = 0; i < count; i++) {
-        struct ids stack = lists_get(&p->stacks, i);
-        uint32_t root = stack_entry_name(p, stack);
-        longest = MAX(longest, stack.len);
+        uint32_t root = stack_entry_name(p, i);
         if (root == ID_NONE || proper_root[root])
             continue;
         size_t frames = 0;
+        prefix_lists_get(&p->stacks, i, &stack);
         for (size_t j = 0; j < stack.len; j++)
             frames += MAX(p->locations.at[stack.at[j]].frame_count, 1);
         limits[i] = limit_near(stack.len) == stack.len ? limit_near(stack.len) : limit_near(frames);
@@ -51,9 +52,10 @@ uint16_t *truncation_limits(const struct profile *p)
         proper_root[root] = !limits[i];
     }
     for (uint32_t i = 0; i < count; i++)
-        if (limits[i] && (proper_root[stack_entry_name(p, lists_get(&p->stacks, i))] ||
+        if (limits[i] && (proper_root[stack_entry_name(p, i)] ||
                           (!exact[i] && longest > (size_t)limits[i] + SLACK)))
             limits[i] = 0;
+    vec_release(&stack);
     free(proper_root);
     free(exact);
     return limits;

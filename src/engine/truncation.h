@@ -7,6 +7,6 @@
 /* For each stack, the limit that it hit, or 0. The caller frees it. */
 uint16_t *truncation_limits(const struct profile *p);
 /* The function name, as a string id, that a stack starts in; ID_NONE if it has no name. */
-uint32_t stack_entry_name(const struct profile *p, struct ids stack);
+uint32_t stack_entry_name(const struct profile *p, uint32_t stack);
 
 #endif

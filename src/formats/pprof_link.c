@@ -44,17 +44,6 @@ static uint32_t lookup_find(const struct id_lookup *lookup, uint64_t id)
     return numbering_find(&lookup->sparse, id);
 }
 
-/* Returns how many ids were found before the first that is missing. */
-static size_t lookup_all(const struct id_lookup *lookup, const uint64_t *ids, size_t count,
-                         uint32_t *positions)
-{
-    const struct id_lookup local = *lookup; /* so that the loop need not read it again */
-    size_t i = 0;
-    while (i < count && (positions[i] = lookup_find(&local, ids[i])) != ID_NONE)
-        i++;
-    return i;
-}
-
 static bool link_string(struct linker *l, const char *user, int64_t index, uint32_t *id)
 {
     if ((uint64_t)index >= l->t->strings.len)
@@ -163,28 +152,16 @@ static bool link_locations(struct linker *l)
     return ok;
 }
 
-static bool link_stacks(struct linker *l)
+static bool link_stacks(struct linker *l, id_vec *ids)
 {
-    file_id_vec ids = {0};
-    id_vec stack = {0};
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < intern_count(&l->t->stacks); i++) {
-        struct str encoded = intern_get(&l->t->stacks, i);
-        size_t depth = 0;
-        vec_reserve(&ids, encoded.len);
-        vec_reserve(&stack, encoded.len);
-        if (!raw_stack_decode(encoded, ids.at, &depth))
-            ok = error_set(l->err, "a sample's stack is malformed");
-        size_t found = lookup_all(&l->locations, ids.at, depth, stack.at);
-        if (ok && found < depth)
-            ok = error_set(l->err, "a sample uses location %" PRIu64 ", which is missing",
-                           ids.at[found]);
-        if (ok)
-            builder_add_stack(l->b, (struct ids){stack.at, depth});
+    const struct id_lookup locations = l->locations; /* so that the loop need not read it again */
+    for (uint32_t *at = ids->at, *end = at ? at + ids->len : NULL; at != end; at++) {
+        uint64_t id = raw_stack_id(&l->t->wide_ids, *at);
+        *at = lookup_find(&locations, id);
+        if (*at == ID_NONE)
+            return error_set(l->err, "a sample uses location %" PRIu64 ", which is missing", id);
     }
-    vec_release(&ids);
-    vec_release(&stack);
-    return ok;
+    return true;
 }
 
 static bool link_label(struct linker *l, struct str *encoded, id_vec *set)
@@ -221,11 +198,11 @@ static bool link_label_sets(struct linker *l)
 bool pprof_link(struct pprof_tables *t, struct error *err)
 {
     struct linker l = {.t = t, .b = t->builder, .err = err};
-    /* Nothing more is looked up, and the decoded stacks are about to need the memory. */
-    hash_index_release(&t->stacks.index);
+    /* First, since what comes after can then use the memory that these give back. */
     hash_index_release(&t->label_sets.index);
+    id_vec *stack_ids = builder_end_stacks(t->builder);
     bool ok = check_shape(&l) && link_header(&l) && link_mappings(&l) && link_functions(&l) &&
-              link_locations(&l) && link_stacks(&l) && link_label_sets(&l);
+              link_locations(&l) && link_stacks(&l, stack_ids) && link_label_sets(&l);
     numbering_release(&l.mappings.sparse);
     numbering_release(&l.functions.sparse);
     numbering_release(&l.locations.sparse);
@@ -244,6 +221,6 @@ void pprof_tables_release(struct pprof_tables *t)
     vec_release(&t->mapping_ids);
     vec_release(&t->function_ids);
     vec_release(&t->location_ids);
-    intern_release(&t->stacks);
+    numbering_release(&t->wide_ids);
     intern_release(&t->label_sets);
 }

@@ -27,13 +27,14 @@ enum profile_field {
 };
 
 enum {
-    BATCH_SIZE = 32, /* samples whose hash slots are fetched from memory together */
+    BATCH_SIZE = 256, /* samples, or strings, whose hash slots are fetched from memory together */
     RECORD_MAX_BYTES = 256 << 20,
 };
 
 struct waiting_sample {
     struct raw_sample raw;
-    uint32_t stack_hash, labels_hash;
+    uint32_t labels_hash;
+    size_t stack_end; /* in the reader's `locations` */
 };
 
 struct reader {
@@ -43,6 +44,9 @@ struct reader {
     struct arena record_arena;
     struct waiting_sample batch[BATCH_SIZE];
     size_t waiting;
+    id_vec locations;
+    struct str strings[BATCH_SIZE];
+    size_t waiting_strings;
 };
 
 static bool has_expected_type(const struct wire_field *field)
@@ -82,13 +86,29 @@ static bool fail_malformed(struct reader *r)
 static void flush_samples(struct reader *r)
 {
     struct pprof_tables *t = &r->t;
+    struct ids stacks[BATCH_SIZE];
+    uint32_t stack_ids[BATCH_SIZE];
+    if (r->waiting == 0)
+        return;
+    for (size_t i = 0, start = 0; i < r->waiting; start = r->batch[i++].stack_end)
+        stacks[i] = (struct ids){r->locations.at + start, r->batch[i].stack_end - start};
+    builder_intern_stacks(t->builder, stacks, r->waiting, stack_ids);
     for (size_t i = 0; i < r->waiting; i++) {
         const struct waiting_sample *s = &r->batch[i];
-        builder_add_sample(t->builder, intern_add_hashed(&t->stacks, s->raw.stack, s->stack_hash),
+        builder_add_sample(t->builder, stack_ids[i],
                            intern_add_hashed(&t->label_sets, s->raw.labels, s->labels_hash),
                            s->raw.values.at, s->raw.values.len);
     }
-    r->waiting = 0;
+    r->waiting = r->locations.len = 0;
+}
+
+static void flush_strings(struct reader *r)
+{
+    id_vec *ids = &r->t.strings;
+    vec_reserve(ids, r->waiting_strings);
+    builder_strings(r->t.builder, r->strings, r->waiting_strings, ids->at + ids->len);
+    ids->len += r->waiting_strings;
+    r->waiting_strings = 0;
 }
 
 static bool read_sample(struct reader *r, struct str record)
@@ -107,9 +127,14 @@ static bool read_sample(struct reader *r, struct str record)
         }
         return true;
     }
-    s->stack_hash = hash_bytes(s->raw.stack.ptr, s->raw.stack.len);
+    size_t depth;
+    vec_reserve(&r->locations, s->raw.stack.len);
+    if (!raw_stack_decode(s->raw.stack, &t->wide_ids, r->locations.at + r->locations.len, &depth)) {
+        error_set(r->err, "a sample's stack is malformed");
+        return pprof_hint_damaged(r->err);
+    }
+    s->stack_end = r->locations.len += depth;
     s->labels_hash = hash_bytes(s->raw.labels.ptr, s->raw.labels.len);
-    hash_index_prefetch(&t->stacks.index, s->stack_hash);
     hash_index_prefetch(&t->label_sets.index, s->labels_hash);
     if (++r->waiting == BATCH_SIZE)
         flush_samples(r);
@@ -236,7 +261,9 @@ static bool read_record(struct reader *r, const struct wire_field *field, struct
     case FIELD_FUNCTION:
         return read_function(r, field->bytes);
     case FIELD_STRING:
-        vec_push(&r->t.strings, builder_string(r->t.builder, field->bytes));
+        r->strings[r->waiting_strings++] = field->bytes;
+        if (r->waiting_strings == BATCH_SIZE)
+            flush_strings(r);
         return true;
     default:
         return field->number > FIELD_DOC_URL ||
@@ -257,6 +284,7 @@ static bool read_records(struct reader *r, struct str *data, size_t *needed)
         r->offset += whole.len;
     }
     flush_samples(r);
+    flush_strings(r);
     if (status == WIRE_BAD || field.value > RECORD_MAX_BYTES)
         return fail_malformed(r);
     *needed = MAX((size_t)field.value, data->len + 1);
@@ -292,6 +320,7 @@ bool pprof_read(struct stream *in, struct builder *b, struct error *err)
     bool ok = read_stream(&r, in) && pprof_link(&r.t, err);
     for (size_t i = 0; i < BATCH_SIZE; i++)
         raw_sample_release(&r.batch[i].raw);
+    vec_release(&r.locations);
     arena_release(&r.record_arena);
     pprof_tables_release(&r.t);
     return ok;

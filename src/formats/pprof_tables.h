@@ -28,8 +28,9 @@ struct file_location {
 typedef VEC(uint64_t) file_id_vec;
 
 struct pprof_tables {
-    struct builder *builder; /* already has the strings, the samples and the plain numbers */
-    id_vec strings;          /* the builder's id for each index of the string table */
+    struct builder
+        *builder;   /* already has the strings, the stacks, the samples and the plain numbers */
+    id_vec strings; /* the builder's id for each index of the string table */
     VEC(struct file_value_type) types;
     struct file_value_type period_type;
     int64_t drop_frames, keep_frames, default_type, doc_url;
@@ -39,7 +40,8 @@ struct pprof_tables {
     VEC(struct file_location) locations;
     raw_lines lines;
     file_id_vec mapping_ids, function_ids, location_ids;
-    struct intern stacks, label_sets; /* still encoded; their ids are those in the samples */
+    struct intern label_sets;  /* still encoded; their ids are those in the samples */
+    struct numbering wide_ids; /* of locations in stacks; see RAW_WIDE_ID */
 
     /* How many values the first sample has, and the first one that differs from it. */
     size_t sample_count, value_count;

@@ -75,25 +75,39 @@ void raw_sample_release(struct raw_sample *sample)
     buf_release(&sample->label_pieces);
 }
 
-bool raw_stack_decode(struct str stack, uint64_t *ids, size_t *count)
+static bool decode_any_ids(struct str stack, struct numbering *wide, uint32_t *ids, size_t *count)
 {
+    for (*count = 0; stack.len; ++*count) {
+        uint64_t id;
+        if (wire_varint(&stack, &id) != WIRE_OK)
+            return false;
+        ids[*count] = id < RAW_WIDE_ID ? (uint32_t)id : RAW_WIDE_ID + numbering_add(wide, id);
+    }
+    return true;
+}
+
+bool raw_stack_decode(struct str stack, struct numbering *wide, uint32_t *ids, size_t *count)
+{
+    enum {
+        FIFTH_BYTE_SHIFT = 28
+    };
     /* Free of branches on the data: ids of one, two and three bytes come in no order. */
     size_t found = 0;
-    uint64_t sum = 0;
-    unsigned shift = 0;
-    bool too_long = false;
+    uint32_t sum = 0;
+    uint32_t shift = 0;
     for (size_t i = 0; i < stack.len; i++) {
-        uint64_t byte = (uint8_t)stack.ptr[i];
-        uint64_t more = byte >> 7;
-        too_long |= shift >= 7 * VARINT_MAX_BYTES;
-        sum |= (byte & 0x7f) << (shift & 63);
+        if (shift == FIFTH_BYTE_SHIFT)
+            return decode_any_ids(stack, wide, ids, count);
+        int32_t byte = (int8_t)stack.ptr[i];
+        uint32_t more = (uint32_t)(byte >> 7); /* all ones or none */
+        sum |= (uint32_t)(byte & 0x7f) << shift;
         ids[found] = sum;
-        found += 1 - more;
-        sum &= -more;
-        shift = (shift + 7) & (unsigned)-more;
+        found += more + 1;
+        sum &= more;
+        shift = (shift + 7) & more;
     }
     *count = found;
-    return !too_long && shift == 0;
+    return shift == 0;
 }
 
 /* Reads a message whose fields, numbered from 1 to `count`, are all single varints. */

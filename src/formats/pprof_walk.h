@@ -1,12 +1,12 @@
 /* The two records that are walked by hand. Samples are nearly all of a large file, and Locations
  * a fifth of the time for a small one; protobuf-c takes three to four times as long over them.
- * Stacks and labels stay encoded, so that the reader decodes only the distinct ones. Every
+ * Labels stay encoded, so that the reader decodes only the distinct sets. Every
  * function returns false on malformed input. */
 #ifndef PROFTOP_FORMATS_PPROF_WALK_H
 #define PROFTOP_FORMATS_PPROF_WALK_H
 
 #include "proftop/base/buf.h"
-#include "proftop/base/vec.h"
+#include "proftop/base/intern.h"
 
 struct raw_sample {
     struct str stack;  /* location ids, as varints end to end */
@@ -23,8 +23,18 @@ struct raw_label {
 /* The views last as long as `record`, and until the next call with the same `sample`. */
 bool raw_sample_split(struct raw_sample *sample, struct str record);
 void raw_sample_release(struct raw_sample *sample);
+
+/* An id from this on is replaced by this plus its number in a table. */
+#define RAW_WIDE_ID (1U << 31)
+
 /* `ids` needs room for one id per byte of `stack`. */
-bool raw_stack_decode(struct str stack, uint64_t *ids, size_t *count);
+bool raw_stack_decode(struct str stack, struct numbering *wide, uint32_t *ids, size_t *count);
+
+static inline uint64_t raw_stack_id(const struct numbering *wide, uint32_t id)
+{
+    return id < RAW_WIDE_ID ? id : wide->keys.at[id - RAW_WIDE_ID];
+}
+
 /* Takes one label off `labels`, which is not empty. */
 bool raw_label_next(struct str *labels, struct raw_label *label);
 

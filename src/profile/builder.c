@@ -2,13 +2,17 @@
 
 #include <assert.h>
 
+#include "stack_trie.h"
+
 struct builder {
     struct profile *p;
     struct numbering keys;    /* by name */
     struct hash_index labels; /* into p->labels */
-    struct hash_index stacks, label_sets;
-    VEC(uint64_t) by_key;    /* scratch for ordering a label set */
-    id_vec ordered, seen_in; /* the second by label: the last set that had it */
+    id_vec first_labels; /* by string: the first label with that text, plus 1. It is not hashed. */
+    struct hash_index label_sets;
+    struct stack_trie stacks; /* their ids follow those of the stacks in the profile */
+    VEC(uint64_t) by_key;     /* scratch for ordering a label set */
+    id_vec ordered, seen_in;  /* the second by label: the last set that had it */
     uint32_t sets_ordered;
 };
 
@@ -50,7 +54,8 @@ void builder_free(struct builder *b)
     profile_free(b->p);
     numbering_release(&b->keys);
     hash_index_release(&b->labels);
-    hash_index_release(&b->stacks);
+    vec_release(&b->first_labels);
+    stack_trie_release(&b->stacks);
     hash_index_release(&b->label_sets);
     vec_release(&b->by_key);
     vec_release(&b->ordered);
@@ -73,32 +78,59 @@ uint32_t builder_string(struct builder *b, struct str text)
     return intern_add(&b->p->strings, text);
 }
 
+void builder_strings(struct builder *b, const struct str *texts, size_t count, uint32_t *ids)
+{
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = hash_bytes(texts[i].ptr, texts[i].len);
+        hash_index_prefetch(&b->p->strings.index, ids[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        ids[i] = intern_add_hashed(&b->p->strings, texts[i], ids[i]);
+}
+
+static uint32_t add_label(struct builder *b, struct label label)
+{
+    struct label_key *owner = &b->p->keys.at[label.key];
+    vec_push(&b->p->labels, label);
+    owner->value_count++;
+    if (!owner->unit)
+        owner->unit = label.unit;
+    owner->mixed_units |= label.unit && label.unit != owner->unit;
+    return (uint32_t)b->p->labels.len - 1;
+}
+
+static uint32_t hashed_label(struct builder *b, struct label label)
+{
+    uint64_t words[] = {pair_key(label.key, label.text), (uint64_t)label.number, label.unit};
+    struct hash_probe probe = hash_index_probe(&b->labels, hash_bytes(words, sizeof words));
+    for (uint32_t id; (id = hash_index_next(&b->labels, &probe)) != ID_NONE;) {
+        const struct label *known = &b->p->labels.at[id];
+        if (known->key == label.key && known->text == label.text && known->number == label.number &&
+            known->unit == label.unit)
+            return id;
+    }
+    hash_index_insert(&b->labels, &probe, b->p->labels.len);
+    return add_label(b, label);
+}
+
 uint32_t builder_label(struct builder *b, uint32_t key, uint32_t text, int64_t number,
                        uint32_t unit)
 {
     struct profile *p = b->p;
     if (!text && !number && !unit)
         return ID_NONE;
+    while (b->first_labels.len <= text)
+        vec_push(&b->first_labels, 0);
+    uint32_t *first = &b->first_labels.at[text];
+    if (*first && p->keys.at[p->labels.at[*first - 1].key].name == key)
+        return *first - 1;
     struct label label = {numbering_add(&b->keys, key), text, text ? 0 : unit, text ? 0 : number};
     if (label.key == p->keys.len)
         vec_push(&p->keys, (struct label_key){.name = key});
-
-    uint64_t words[] = {pair_key(label.key, label.text), (uint64_t)label.number, label.unit};
-    struct hash_probe probe = hash_index_probe(&b->labels, hash_bytes(words, sizeof words));
-    for (uint32_t id; (id = hash_index_next(&b->labels, &probe)) != ID_NONE;) {
-        const struct label *known = &p->labels.at[id];
-        if (known->key == label.key && known->text == label.text && known->number == label.number &&
-            known->unit == label.unit)
-            return id;
-    }
-    hash_index_insert(&b->labels, &probe, p->labels.len);
-    vec_push(&p->labels, label);
-    struct label_key *owner = &p->keys.at[label.key];
-    owner->value_count++;
-    if (!owner->unit)
-        owner->unit = label.unit;
-    owner->mixed_units |= label.unit && label.unit != owner->unit;
-    return (uint32_t)p->labels.len - 1;
+    if (!text || *first)
+        return hashed_label(b, label);
+    *first = add_label(b, label) + 1;
+    return *first - 1;
 }
 
 void builder_add_comment(struct builder *b, uint32_t text)
@@ -140,20 +172,46 @@ uint32_t builder_add_location(struct builder *b, const struct location *location
     return (uint32_t)p->locations.len - 1;
 }
 
-uint32_t builder_intern_stack(struct builder *b, struct ids locations)
+void builder_intern_stacks(struct builder *b, const struct ids *stacks, size_t count, uint32_t *ids)
 {
-    return lists_intern(&b->p->stacks, &b->stacks, locations);
+    stack_trie_add(&b->stacks, stacks, count, ids);
+    for (size_t i = 0; i < count; i++)
+        ids[i] += profile_stack_count(b->p);
 }
 
-uint32_t builder_add_stack(struct builder *b, struct ids locations)
+uint32_t builder_intern_stack(struct builder *b, struct ids locations)
 {
-    return lists_add(&b->p->stacks, locations);
+    uint32_t id;
+    builder_intern_stacks(b, &locations, 1, &id);
+    return id;
+}
+
+uint32_t builder_copy_stacks_as(struct builder *b, const struct profile *p,
+                                const uint32_t *locations)
+{
+    assert(b->stacks.stacks.len == 0);
+    uint32_t first = profile_stack_count(b->p);
+    prefix_lists_append(&b->p->stacks, &p->stacks, locations);
+    return first;
 }
 
 void builder_copy_stacks(struct builder *b, const struct profile *p)
 {
-    for (uint32_t i = 0; i < profile_stack_count(p); i++)
-        lists_add(&b->p->stacks, lists_get(&p->stacks, i));
+    builder_copy_stacks_as(b, p, NULL);
+}
+
+id_vec *builder_end_stacks(struct builder *b)
+{
+    struct profile *p = b->p;
+    if (b->stacks.stacks.len == 0)
+        return &p->stacks.tails;
+    const uint32_t copied = profile_stack_count(p);
+    uint32_t *places = stack_trie_finish(&b->stacks, &p->stacks);
+    for (size_t i = 0; i < profile_sample_count(p); i++)
+        if (p->sample_stacks.at[i] >= copied)
+            p->sample_stacks.at[i] = places[p->sample_stacks.at[i] - copied];
+    free(places);
+    return &p->stacks.tails;
 }
 
 static int compare_numbers(const void *a, const void *b)
@@ -161,19 +219,37 @@ static int compare_numbers(const void *a, const void *b)
     return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
+/* A set has only a few labels, as a rule, and qsort() is slow to start. */
+static void sort_numbers(uint64_t *numbers, size_t count)
+{
+    enum {
+        FEW = 16
+    };
+    if (count > FEW)
+        qsort(numbers, count, sizeof *numbers, compare_numbers);
+    for (size_t i = 1; i < count; i++) {
+        uint64_t number = numbers[i];
+        size_t j = i;
+        for (; j > 0 && numbers[j - 1] > number; j--)
+            numbers[j] = numbers[j - 1];
+        numbers[j] = number;
+    }
+}
+
 /* Orders labels by key, and drops repeats, which would count a sample twice in one row. The
  * values of one key keep their order, which tagroot shows. */
 static struct ids order_by_key(struct builder *b, struct ids labels)
 {
-    bool sorted = true;
-    b->by_key.len = b->ordered.len = 0;
-    for (uint32_t i = 0; i < labels.len; i++) {
-        vec_push(&b->by_key, pair_key(b->p->labels.at[labels.at[i]].key, i));
-        sorted = sorted && (i == 0 || b->by_key.at[i - 1] >> 32 < b->by_key.at[i] >> 32);
-    }
-    if (sorted)
+    const struct label *all = b->p->labels.at;
+    size_t sorted = 1;
+    while (sorted < labels.len && all[labels.at[sorted - 1]].key < all[labels.at[sorted]].key)
+        sorted++;
+    if (sorted >= labels.len)
         return labels;
-    vec_sort(&b->by_key, compare_numbers);
+    b->by_key.len = b->ordered.len = 0;
+    for (uint32_t i = 0; i < labels.len; i++)
+        vec_push(&b->by_key, pair_key(all[labels.at[i]].key, i));
+    sort_numbers(b->by_key.at, b->by_key.len);
     while (b->seen_in.len < b->p->labels.len)
         vec_push(&b->seen_in, 0);
     b->sets_ordered++;
@@ -229,6 +305,7 @@ struct profile *builder_finish(struct builder *b, struct error *err)
     struct profile *p = b->p;
     bool ok = true;
     assert(p->columns.len > 0);
+    builder_end_stacks(b);
     for (size_t i = 0; ok && i < p->columns.len; i++)
         ok = sum_column(p, &p->columns.at[i], err);
     if (ok)

@@ -101,25 +101,56 @@ static void import_locations(struct import *im)
     buf_release(&key);
 }
 
-static void import_lists(struct builder *b, const struct lists *lists, const id_vec *item_ids,
-                         uint32_t (*intern)(struct builder *, struct ids), id_vec *list_ids)
+static void import_label_sets(struct import *im)
 {
-    id_vec items = {0};
-    for (uint32_t i = 0; i < lists_count(lists); i++) {
-        struct ids list = lists_get(lists, i);
-        vec_reserve(&items, list.len);
-        for (size_t j = 0; j < list.len; j++)
-            items.at[j] = item_ids->at[list.at[j]];
-        vec_push(list_ids, intern(b, (struct ids){items.at, list.len}));
+    id_vec labels = {0};
+    for (uint32_t i = 0; i < lists_count(&im->from->label_sets); i++) {
+        struct ids set = lists_get(&im->from->label_sets, i);
+        vec_reserve(&labels, set.len);
+        for (size_t j = 0; j < set.len; j++)
+            labels.at[j] = im->label_ids.at[set.at[j]];
+        vec_push(&im->label_set_ids,
+                 builder_intern_label_set(im->builder, (struct ids){labels.at, set.len}));
     }
-    vec_release(&items);
+    vec_release(&labels);
+}
+
+void import_stacks(struct import *im)
+{
+    enum {
+        BATCH_SIZE = 256
+    };
+    const uint32_t count = profile_stack_count(im->from);
+    struct ids batch[BATCH_SIZE];
+    id_vec stack = {0};
+    id_vec locations = {0};
+    im->stack_ids.len = 0;
+    vec_reserve(&im->stack_ids, count);
+    for (uint32_t first = 0; first < count; first += BATCH_SIZE) {
+        const uint32_t size = MIN(count - first, BATCH_SIZE);
+        size_t room = 0;
+        for (uint32_t i = 0; i < size; i++)
+            room += prefix_lists_length(&im->from->stacks, first + i);
+        vec_reserve(&locations, room);
+        uint32_t *next = locations.at;
+        for (uint32_t i = 0; i < size; i++) {
+            prefix_lists_advance(&im->from->stacks, first + i, &stack);
+            batch[i] = (struct ids){next, stack.len};
+            for (size_t j = stack.len; j-- > 0;)
+                *next++ = im->location_ids.at[stack.at[j]];
+        }
+        builder_intern_stacks(im->builder, batch, size, im->stack_ids.at + first);
+    }
+    im->stack_ids.len = count;
+    vec_release(&stack);
+    vec_release(&locations);
 }
 
 void import_profile(struct import *im, const struct profile *p)
 {
     im->from = p;
     im->mapping_ids.len = im->function_ids.len = im->location_ids.len = 0;
-    im->label_ids.len = im->stack_ids.len = im->label_set_ids.len = 0;
+    im->label_ids.len = im->label_set_ids.len = 0;
     for (size_t i = 0; i < p->mappings.len; i++)
         vec_push(&im->mapping_ids, import_mapping(im, p->mappings.at[i]));
     for (size_t i = 0; i < p->functions.len; i++)
@@ -132,9 +163,7 @@ void import_profile(struct import *im, const struct profile *p)
         vec_push(&im->label_ids,
                  builder_label(im->builder, key, text, l->number, import_string(im, l->unit)));
     }
-    import_lists(im->builder, &p->stacks, &im->location_ids, builder_intern_stack, &im->stack_ids);
-    import_lists(im->builder, &p->label_sets, &im->label_ids, builder_intern_label_set,
-                 &im->label_set_ids);
+    import_label_sets(im);
 }
 
 void import_release(struct import *im)

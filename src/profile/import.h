@@ -19,8 +19,10 @@ struct import {
     id_vec mapping_ids, function_ids, location_ids, label_ids, stack_ids, label_set_ids;
 };
 
-/* Copies every stack and label set of `p`, and fills `stack_ids` and `label_set_ids`. */
+/* Copies the locations and label sets of `p`, with all that they use. */
 void import_profile(struct import *im, const struct profile *p);
+/* Interns the stacks of the profile last imported, and fills `stack_ids`. */
+void import_stacks(struct import *im);
 /* From now on, a function that is already there under another path or at another line is taken to
  * be that one, and its lines are moved by as much as its start has. */
 void import_start_aligning(struct import *im);

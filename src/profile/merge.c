@@ -5,9 +5,6 @@
 
 #include "import.h"
 
-/* Keeps a base's samples from adding to the others. No stack id has this bit. */
-#define BASE_BIT (1U << 31)
-
 struct merged_column {
     struct value_type is;
     weight_vec sums; /* by sample */
@@ -21,7 +18,6 @@ struct merge {
     struct numbering comments;
     VEC(struct merged_column) columns;
     bool started;
-    size_t base_start; /* in `samples`, once the import is aligning a base */
 };
 
 struct merge *merge_new(void)
@@ -174,8 +170,7 @@ static bool merge_info(struct merge *m, const struct profile *p, struct error *e
 static bool merge_samples(struct merge *m, const struct profile *p, struct error *err)
 {
     for (size_t i = 0; i < profile_own_sample_count(p); i++) {
-        uint32_t stack =
-            m->import.stack_ids.at[p->sample_stacks.at[i]] | (m->import.aligning ? BASE_BIT : 0);
+        uint32_t stack = m->import.stack_ids.at[p->sample_stacks.at[i]];
         uint32_t labels = m->import.label_set_ids.at[p->sample_label_sets.at[i]];
         uint32_t sample = numbering_add(&m->samples, pair_key(stack, labels));
         for (size_t j = 0; j < m->columns.len; j++) {
@@ -191,7 +186,8 @@ static bool merge_samples(struct merge *m, const struct profile *p, struct error
     return true;
 }
 
-bool merge_add(struct merge *m, const struct profile *p, struct error *err)
+/* All but the stacks and the samples. */
+static bool merge_tables(struct merge *m, const struct profile *p, struct error *err)
 {
     import_profile(&m->import, p);
     if (!m->started) {
@@ -203,7 +199,15 @@ bool merge_add(struct merge *m, const struct profile *p, struct error *err)
                      (struct merged_column){.is = import_type(m, p->columns.at[i].is)});
         m->started = true;
     }
-    return fit_columns(m, p, err) && merge_info(m, p, err) && merge_samples(m, p, err);
+    return fit_columns(m, p, err) && merge_info(m, p, err);
+}
+
+bool merge_add(struct merge *m, const struct profile *p, struct error *err)
+{
+    if (!merge_tables(m, p, err))
+        return false;
+    import_stacks(&m->import);
+    return merge_samples(m, p, err);
 }
 
 struct profile *merge_finish(struct merge *m, struct error *err)
@@ -221,10 +225,8 @@ struct profile *merge_finish(struct merge *m, struct error *err)
             any = any || values[j];
         }
         uint64_t key = m->samples.keys.at[i];
-        builder_info(b)->base_start += any && i < m->base_start;
         if (any)
-            builder_add_sample(b, (uint32_t)(key >> 32) & ~BASE_BIT, (uint32_t)key, values,
-                               m->columns.len);
+            builder_add_sample(b, (uint32_t)(key >> 32), (uint32_t)key, values, m->columns.len);
     }
     free(values);
     m->import.builder = NULL;
@@ -240,13 +242,61 @@ static int64_t period_in_merged_unit(const struct merge *m, const struct profile
     return weight_scaled(p->info.period, unit_convert(1, from, to));
 }
 
+/* One side of a pair. Nothing is added up, so its stacks and samples are copied as they are. */
+struct side {
+    const struct profile *p;
+    uint32_t first_stack;
+    id_vec label_set_ids;
+};
+
+static bool add_side_tables(struct merge *m, struct side *side, struct error *err)
+{
+    if (!merge_tables(m, side->p, err))
+        return false;
+    side->first_stack =
+        builder_copy_stacks_as(m->import.builder, side->p, m->import.location_ids.at);
+    side->label_set_ids = m->import.label_set_ids;
+    m->import.label_set_ids = (id_vec){0};
+    return true;
+}
+
+static bool add_side_samples(struct merge *m, const struct side *side, struct error *err)
+{
+    const struct profile *p = side->p;
+    m->import.from = p;
+    bool ok = fit_columns(m, p, err);
+    int64_t *values = mem_alloc(m->columns.len, sizeof *values);
+    for (size_t i = 0; ok && i < profile_own_sample_count(p); i++) {
+        bool any = false;
+        for (size_t j = 0; ok && j < m->columns.len; j++) {
+            const struct merged_column *c = &m->columns.at[j];
+            if (__builtin_mul_overflow(p->columns.at[c->source].values.at[i], c->factor,
+                                       &values[j]))
+                ok = fail_overflow(err);
+            any |= values[j] != 0;
+        }
+        if (any)
+            builder_add_sample(m->import.builder, side->first_stack + p->sample_stacks.at[i],
+                               side->label_set_ids.at[p->sample_label_sets.at[i]], values,
+                               m->columns.len);
+    }
+    free(values);
+    return ok;
+}
+
 struct profile *merge_pair(const struct profile *p, const struct profile *base, struct error *err)
 {
     struct merge *m = merge_new();
-    bool ok = merge_add(m, p, err);
-    m->base_start = m->samples.keys.len;
+    struct side sides[] = {{.p = p}, {.p = base}};
+    bool ok = add_side_tables(m, &sides[0], err);
     import_start_aligning(&m->import);
-    if (!ok || !merge_add(m, base, err)) {
+    ok = ok && add_side_tables(m, &sides[1], err) && add_side_samples(m, &sides[0], err);
+    builder_info(m->import.builder)->base_start =
+        profile_sample_count(builder_peek(m->import.builder));
+    ok = ok && add_side_samples(m, &sides[1], err);
+    vec_release(&sides[0].label_set_ids);
+    vec_release(&sides[1].label_set_ids);
+    if (!ok) {
         merge_free(m);
         return NULL;
     }

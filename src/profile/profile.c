@@ -14,7 +14,7 @@ void profile_free(struct profile *p)
     vec_release(&p->locations);
     vec_release(&p->keys);
     vec_release(&p->labels);
-    lists_release(&p->stacks);
+    prefix_lists_release(&p->stacks);
     lists_release(&p->label_sets);
     vec_release(&p->sample_stacks);
     vec_release(&p->sample_label_sets);
@@ -26,9 +26,12 @@ void profile_free(struct profile *p)
 
 struct ids profile_stack(const struct profile *p, uint32_t stack, id_vec *room)
 {
-    struct ids locations = lists_get(&p->stacks, stack);
-    room->len = 0;
-    vec_append(room, locations.at, locations.len);
+    prefix_lists_get(&p->stacks, stack, room);
+    for (size_t i = 0, j = room->len; i + 1 < j; i++, j--) {
+        uint32_t location = room->at[i];
+        room->at[i] = room->at[j - 1];
+        room->at[j - 1] = location;
+    }
     return (struct ids){room->at, room->len};
 }
 

@@ -72,7 +72,8 @@ static void put_sample(struct buf *out, struct random *r)
 
 struct walked {
     struct raw_sample raw;
-    uint64_t ids[1024];
+    struct numbering wide;
+    uint32_t ids[1024];
     size_t id_count;
     VEC(struct raw_label) labels;
 };
@@ -80,7 +81,8 @@ struct walked {
 static bool walk(struct walked *w, struct str record)
 {
     w->labels.len = 0;
-    if (!raw_sample_split(&w->raw, record) || !raw_stack_decode(w->raw.stack, w->ids, &w->id_count))
+    if (!raw_sample_split(&w->raw, record) ||
+        !raw_stack_decode(w->raw.stack, &w->wide, w->ids, &w->id_count))
         return false;
     for (struct str rest = w->raw.labels; rest.len;) {
         struct raw_label label;
@@ -97,7 +99,7 @@ static void assert_same_sample(const struct walked *w, const Perftools__Profiles
     assert_int_equal(w->raw.values.len, s->n_value);
     assert_int_equal(w->labels.len, s->n_label);
     for (size_t i = 0; i < s->n_location_id; i++)
-        assert_int_equal(w->ids[i], s->location_id[i]);
+        assert_int_equal(raw_stack_id(&w->wide, w->ids[i]), s->location_id[i]);
     for (size_t i = 0; i < w->raw.values.len; i++)
         assert_int_equal(w->raw.values.at[i], s->value[i]);
     for (size_t i = 0; i < w->labels.len; i++) {
@@ -132,6 +134,7 @@ TEST(the_walk_of_samples_equals_protobuf_c)
     }
     assert_true(refused > 1000);
     raw_sample_release(&w.raw);
+    numbering_release(&w.wide);
     vec_release(&w.labels);
 }
 

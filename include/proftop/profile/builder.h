@@ -18,6 +18,8 @@ struct profile_info *builder_info(struct builder *b);
 
 /* Equal strings, and equal labels, get equal ids. */
 uint32_t builder_string(struct builder *b, struct str text);
+/* The same for many, which is faster. */
+void builder_strings(struct builder *b, const struct str *texts, size_t count, uint32_t *ids);
 /* `key`, `text` and `unit` are strings. A label that holds no value gives ID_NONE. */
 uint32_t builder_label(struct builder *b, uint32_t key, uint32_t text, int64_t number,
                        uint32_t unit);
@@ -31,16 +33,28 @@ uint32_t builder_add_function(struct builder *b, const struct function *function
 uint32_t builder_add_location(struct builder *b, const struct location *location,
                               const struct frame *frames);
 
-/* `intern` reuses an equal list that was interned before; `add` is for a reader that has already
- * removed the repeats. Stacks run from leaf to root. */
+/* Stacks run from leaf to root, and equal ones get equal ids. These ids are only for
+ * builder_add_sample(): the finished profile numbers its stacks in an order of its own. */
 uint32_t builder_intern_stack(struct builder *b, struct ids locations);
-uint32_t builder_add_stack(struct builder *b, struct ids locations);
+/* The same for many, which is faster. */
+void builder_intern_stacks(struct builder *b, const struct ids *stacks, size_t count,
+                           uint32_t *ids);
+/* Adds every stack of `p`, in order, and returns the first one's id. `locations` has the builder's
+ * id for each of its locations, or is NULL if they are the same. Call it before interning any. */
+uint32_t builder_copy_stacks_as(struct builder *b, const struct profile *p,
+                                const uint32_t *locations);
 /* Adds every stack of `p` under the same id, to a builder that is like it and has no stacks. */
 void builder_copy_stacks(struct builder *b, const struct profile *p);
+/* For a reader that has put numbers of its own in place of locations, any but ID_NONE: ends the
+ * adding of stacks and samples, and gives all those numbers for it to replace. */
+id_vec *builder_end_stacks(struct builder *b);
+
+/* `intern` reuses an equal set that was interned before; `add` is for a reader that has already
+ * removed the repeats. */
 uint32_t builder_intern_label_set(struct builder *b, struct ids labels);
 uint32_t builder_add_label_set(struct builder *b, struct ids labels);
 
-/* The stack and the label set may be added later. Every sample has the same `value_count`. */
+/* The label set may be added later. Every sample has the same `value_count`. */
 void builder_add_sample(struct builder *b, uint32_t stack, uint32_t label_set,
                         const int64_t *values, size_t value_count);
 

@@ -7,7 +7,7 @@
 
 #include "proftop/base/buf.h"
 #include "proftop/base/intern.h"
-#include "proftop/base/lists.h"
+#include "proftop/base/prefix_lists.h"
 
 struct value_type {
     uint32_t type, unit; /* strings */
@@ -81,8 +81,8 @@ struct profile {
     VEC(struct location) locations;
     VEC(struct label_key) keys;
     VEC(struct label) labels;
-    struct lists stacks;     /* locations, leaf first */
-    struct lists label_sets; /* labels; those of one key are next to each other */
+    struct prefix_lists stacks; /* locations, root first; in a pair, a stack may come twice */
+    struct lists label_sets;    /* labels; those of one key are next to each other */
     id_vec sample_stacks, sample_label_sets;
     VEC(struct column) columns; /* at least one */
 };
@@ -101,7 +101,7 @@ static inline size_t profile_sample_count(const struct profile *p)
 
 static inline uint32_t profile_stack_count(const struct profile *p)
 {
-    return lists_count(&p->stacks);
+    return prefix_lists_count(&p->stacks);
 }
 
 /* The locations of a stack, leaf first. They are put in `room`, in place of what it held. */
