@@ -16,7 +16,12 @@ enum {
 static bool looks_like_url(const char *name)
 {
     struct url u = url_split(str_of(name));
-    if (u.scheme.len || str_find(u.user, STR(":")) != STR_NOT_FOUND)
+    if (u.scheme.len)
+        return true;
+    /* A query or a range for Pyroscope can hold colons and an "@" too. */
+    if (str_ends(str_of(name), "}") || str_find(u.authority, STR("..")) != STR_NOT_FOUND)
+        return false;
+    if (str_find(u.user, STR(":")) != STR_NOT_FOUND)
         return true;
     size_t colon = str_find_last(u.authority, ':');
     int64_t port;

@@ -1,9 +1,11 @@
 #include "proftop/collect/sources.h"
 
 #include "proftop/collect/fetch.h"
+#include "proftop/io/file.h"
 #include "proftop/io/url.h"
 
 #include "parts.h"
+#include "pyroscope.h"
 #include "saved.h"
 
 struct gathering {
@@ -157,12 +159,29 @@ static bool gather(struct gathering *g, const char *const *names, size_t count, 
     return g->out->profile != NULL;
 }
 
+/* A name that is a file stays one, so that a saved profile can be compared with the fleet's. */
+static void ask_pyroscope(struct gathering *g, const char *const *names, size_t count,
+                          struct error *err)
+{
+    for (size_t i = 0; i < MAX(count, 1); i++) {
+        const char *name = count ? names[i] : "";
+        struct profile *p = strcmp(name, "-") == 0 || file_exists(name)
+                                ? load_files(&name, 1, &g->options->load, err)
+                                : pyroscope_load(name, g->options, g->out, err);
+        if (!p || !parts_add(&g->profiles, p, name, err))
+            return;
+    }
+    g->out->profile = parts_finish(&g->profiles, err);
+}
+
 bool sources_load(const char *const *names, size_t count, const struct source_options *options,
                   struct loaded *out, struct error *err)
 {
     struct gathering g = {.options = options, .out = out};
     plan_calls(&g, names, count);
-    if (g.url_count)
+    if (options->pyroscope.server.len)
+        ask_pyroscope(&g, names, count, err);
+    else if (g.url_count)
         gather(&g, names, count, err);
     else
         out->profile = load_files(names, count, &options->load, err);

@@ -16,7 +16,8 @@ struct source_options {
     struct load_options load;
     struct http_options http;
     int64_t duration_ms; /* -seconds; 0 if it is not given */
-    /* With a server, each name is a query or a range that overrides this one. */
+    /* With a server, there need be no names. One that is not a file amends this query: it is
+     * TYPE{SELECTOR}, either part of that, FROM..UNTIL, or QUERY@FROM..UNTIL. */
     struct pyroscope_query pyroscope;
     bool with_heap; /* beside a CPU profile from a URL, fetch the allocations of its window */
     bool unsaved;   /* keep no copy of what is fetched */
@@ -33,7 +34,8 @@ struct loaded {
     struct arena arena;
 };
 
-/* Merges the sources if there are several. Release `out` either way. */
+/* Merges the sources if there are several. If only some of the URLs fail, they are left out with a
+ * note. Release `out` either way. */
 bool sources_load(const char *const *names, size_t count, const struct source_options *options,
                   struct loaded *out, struct error *err);
 void loaded_release(struct loaded *l);

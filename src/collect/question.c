@@ -1,0 +1,165 @@
+#include "question.h"
+
+#include <ctype.h>
+
+#include "moment.h"
+
+enum {
+    DEFAULT_RANGE_MS = 3600000
+};
+
+/* The offset of the first of these bytes that is not within quotes, or the length. */
+static size_t find_unquoted(struct str text, const char *bytes)
+{
+    char quote = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        char c = text.ptr[i];
+        if (!quote && strchr(bytes, c))
+            return i;
+        if (!quote && strchr("\"'`", c))
+            quote = c;
+        else if (quote == c)
+            quote = 0;
+        else if (quote && quote != '`' && c == '\\')
+            i++;
+    }
+    return text.len;
+}
+
+static bool next_matcher(struct str *rest, struct str *matcher)
+{
+    size_t end = find_unquoted(*rest, ",");
+    *matcher = str_trim(str_head(*rest, end));
+    *rest = str_tail(*rest, end + 1);
+    return matcher->len || rest->len;
+}
+
+static struct str matcher_label(struct str matcher)
+{
+    return str_trim(str_head(matcher, find_unquoted(matcher, "=!")));
+}
+
+static bool is_matcher(struct str matcher)
+{
+    struct str rest = str_tail(matcher, find_unquoted(matcher, "=!"));
+    bool two = str_starts(rest, "=~") || str_starts(rest, "!=") || str_starts(rest, "!~");
+    struct str value = str_trim(str_tail(rest, two ? 2 : 1));
+    return matcher_label(matcher).len && (two || str_starts(rest, "=")) && value.len >= 2 &&
+           strchr("\"'`", value.ptr[0]) && value.ptr[0] == value.ptr[value.len - 1];
+}
+
+static bool read_query(struct str text, struct question *q, struct error *err)
+{
+    struct str rest;
+    bool has_selector = str_cut(str_trim(text), '{', &q->type, &rest);
+    q->type = str_trim(q->type);
+    q->matchers = str_head(rest, find_unquoted(rest, "}"));
+    bool ok = find_unquoted(q->type, "=}") == q->type.len &&
+              (!has_selector || q->matchers.len + 1 == rest.len);
+    rest = q->matchers;
+    for (struct str matcher; ok && next_matcher(&rest, &matcher);)
+        ok = is_matcher(matcher);
+    return ok || error_set(err, "the query %.*s is malformed", STR_ARG(text)) ||
+           error_hint(err, "write 'TYPE{label=\"value\",...}', in single quotes so that the shell "
+                           "keeps the double ones");
+}
+
+static bool mentions(struct str matchers, struct str label)
+{
+    for (struct str matcher; next_matcher(&matchers, &matcher);)
+        if (str_equal(matcher_label(matcher), label))
+            return true;
+    return false;
+}
+
+static void add_matchers(struct buf *out, struct str matchers, struct str overriding)
+{
+    for (struct str matcher; next_matcher(&matchers, &matcher);)
+        if (!mentions(overriding, matcher_label(matcher)))
+            buf_printf(out, "%s%.*s", out->len ? "," : "", STR_ARG(matcher));
+}
+
+static bool read_time(struct str text, int64_t now_ms, int64_t *ms, struct error *err)
+{
+    return !text.len || moment_parse(text, now_ms, ms) ||
+           error_set(err, "%.*s is not a time", STR_ARG(text)) ||
+           error_hint(err, "write now, an age such as 90m or 2d, a time such as 14:30 or "
+                           "2025-03-01T14:30Z, or Unix seconds");
+}
+
+static bool read_range(struct question *q, struct str from, struct str until, int64_t now_ms,
+                       struct error *err)
+{
+    q->end_ms = now_ms;
+    if (!read_time(until, now_ms, &q->end_ms, err))
+        return false;
+    q->start_ms = q->end_ms - DEFAULT_RANGE_MS;
+    if (!read_time(from, now_ms, &q->start_ms, err))
+        return false;
+    return q->start_ms < q->end_ms || error_set(err, "the range does not start before it ends") ||
+           error_hint(err, "ages count back from now: -from=2h -until=1h, or 2h..1h");
+}
+
+bool question_read(struct question *q, const struct pyroscope_query *flags, struct str word,
+                   int64_t now_ms, struct arena *arena, struct error *err)
+{
+    size_t at = find_unquoted(word, "@");
+    struct str query = str_head(word, at);
+    struct str range = str_tail(word, at + 1);
+    if (at == word.len && find_unquoted(word, "{") == word.len &&
+        str_find(word, STR("..")) != STR_NOT_FOUND) {
+        range = word;
+        query = STR("");
+    }
+    size_t dots = str_find(range, STR(".."));
+    if (at < word.len && dots == STR_NOT_FOUND)
+        return error_set(err, "%.*s has no range after its @", STR_ARG(word)) ||
+               error_hint(err, "write QUERY@FROM..UNTIL, such as '{env=\"prod\"}@2h..1h'");
+    struct question own;
+    if (!read_query(flags->query, q, err) || !read_query(query, &own, err))
+        return false;
+    struct buf matchers = {0};
+    add_matchers(&matchers, q->matchers, own.matchers);
+    add_matchers(&matchers, own.matchers, STR(""));
+    q->matchers = arena_take(arena, &matchers);
+    q->type = own.type.len ? own.type : q->type;
+    return range.len ? read_range(q, str_head(range, dots), str_tail(range, dots + 2), now_ms, err)
+                     : read_range(q, flags->from, flags->until, now_ms, err);
+}
+
+static void add_quoted(struct buf *out, struct str text)
+{
+    buf_putc(out, '"');
+    for (size_t i = 0; i < text.len; i++) {
+        char c = text.ptr[i];
+        if (c == '"' || c == '\\' || c == '\n')
+            buf_printf(out, "\\%c", c == '\n' ? 'n' : c);
+        else if (iscntrl((unsigned char)c))
+            buf_printf(out, "\\x%02x", (unsigned)c);
+        else
+            buf_putc(out, c);
+    }
+    buf_putc(out, '"');
+}
+
+static bool is_plain_label(struct str key)
+{
+    for (size_t i = 0; i < key.len; i++)
+        if (!isalnum((unsigned char)key.ptr[i]) && key.ptr[i] != '_')
+            return false;
+    return true;
+}
+
+struct str question_selector(const struct question *q, struct str key, struct str value,
+                             struct arena *arena)
+{
+    struct buf out = {0};
+    buf_printf(&out, "{%.*s%s", STR_ARG(q->matchers), q->matchers.len && key.len ? "," : "");
+    if (key.len) {
+        (is_plain_label(key) ? buf_add : add_quoted)(&out, key);
+        buf_putc(&out, '=');
+        add_quoted(&out, value);
+    }
+    buf_putc(&out, '}');
+    return arena_take(arena, &out);
+}
