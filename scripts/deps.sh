@@ -24,6 +24,10 @@ build header libiberty/demangle.h libiberty-dev libiberty and its headers
 test library cmocka libcmocka-dev cmocka and its headers
 test command python3 python3 Python 3.9 or later
 test command tmux tmux tmux
+test command openssl openssl OpenSSL's command
+system command prometheus prometheus Prometheus
+system command /usr/sbin/sshd openssh-server OpenSSH's server
+system command ssh openssh-client OpenSSH's client
 lint command clang-format clang-format clang-format
 lint command clang-tidy clang-tidy clang-tidy
 lint command shellcheck shellcheck ShellCheck
@@ -75,5 +79,25 @@ if [ "$(id -u)" -ne 0 ]; then
 fi
 echo "Installing $packages"
 $as_root apt-get update -qq
+
+# The tests start their own servers. Debian would start each as a service too, now and at boot.
+services=$(echo "$missing" | sed -n 's/^prometheus .*/prometheus/p; s/^openssh-server .*/ssh/p')
+policy=/usr/sbin/policy-rc.d
+own_policy=false
+switch_off_services() {
+    if $own_policy; then $as_root rm -f $policy; fi
+    for service in $services; do
+        $as_root update-rc.d "$service" disable || :
+        $as_root systemctl disable --now "$service" || :
+        $as_root systemctl disable --now "$service.socket" || :
+    done >/dev/null 2>&1
+}
+trap switch_off_services EXIT
+trap 'exit 1' INT TERM HUP
+if [ -n "$services" ] && [ ! -e $policy ]; then
+    own_policy=true
+    printf '#!/bin/sh\nexit 101\n' | $as_root tee $policy >/dev/null
+    $as_root chmod 755 $policy
+fi
 # shellcheck disable=SC2086 # the list is meant to split
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages
