@@ -5,13 +5,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "proftop/base/clock.h"
 #include "proftop/base/path.h"
 #include "proftop/base/text.h"
 
 enum {
     QUIET_MS = 250,
     REFRESH_MS = 100,
-    LINE_WIDTH = 60
+    LINE_WIDTH = 78
 };
 
 void console_error(const struct error *err)
@@ -37,26 +38,24 @@ void console_notes(struct buf *notes)
 
 void progress_start(struct progress *p)
 {
-    *p = (struct progress){.next_ms = QUIET_MS, .enabled = isatty(STDERR_FILENO)};
-    clock_gettime(CLOCK_MONOTONIC, &p->started);
+    *p = (struct progress){.next_ms = clock_monotonic_ms() + QUIET_MS,
+                           .enabled = isatty(STDERR_FILENO)};
 }
 
 static bool is_due(struct progress *p)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    int64_t elapsed_ms =
-        (now.tv_sec - p->started.tv_sec) * 1000 + (now.tv_nsec - p->started.tv_nsec) / 1000000;
-    if (!p->enabled || elapsed_ms < p->next_ms)
+    int64_t now_ms = clock_monotonic_ms();
+    if (!p->enabled || now_ms < p->next_ms)
         return false;
-    p->next_ms = elapsed_ms + REFRESH_MS;
+    p->next_ms = now_ms + REFRESH_MS;
     return true;
 }
 
 /* Blanks and a carriage return need no knowledge of the terminal. */
 static void write_line(struct progress *p, const char *text)
 {
-    fprintf(stderr, "%s%*s\r", text, LINE_WIDTH - text_width(str_of(text), CHARSET_UTF8), "");
+    fprintf(stderr, "%s%*s\r", text, MAX(LINE_WIDTH - text_width(str_of(text), CHARSET_UTF8), 0),
+            "");
     p->shown = text[0];
 }
 
@@ -72,6 +71,35 @@ void progress_reading(void *progress, const char *name, uint64_t done, uint64_t 
     else
         buf_printf(&line, ": %.1f MB", (double)done / 0x1p20);
     write_line(progress, buf_cstr(&line));
+    buf_release(&line);
+}
+
+void progress_say(struct progress *p, const char *text)
+{
+    if (is_due(p))
+        write_line(p, text);
+}
+
+void progress_waiting(void *progress, const char *name, int64_t left_ms)
+{
+    struct progress *p = progress;
+    long long seconds = (left_ms + 999) / 1000;
+    struct str shown = str_of(name);
+    struct buf line = {0};
+    if (!p->enabled && !p->announced && seconds > 0) {
+        note_add(&line, "fetching %s: %llds left", name, seconds);
+        console_notes(&line);
+        p->announced = true;
+    }
+    if (str_starts(shown, "http://"))
+        shown = str_tail(shown, strlen("http://"));
+    shown = str_head(shown, str_find(shown, STR("?")));
+    buf_puts(&line, "fetching ");
+    text_escape(&line, text_head(shown, LINE_WIDTH - 38, CHARSET_UTF8));
+    if (seconds > 0)
+        buf_printf(&line, ": %llds left", seconds);
+    buf_puts(&line, " (Ctrl-C cancels)");
+    progress_say(p, buf_cstr(&line));
     buf_release(&line);
 }
 

@@ -2,8 +2,6 @@
 #ifndef PROFTOP_CLI_CONSOLE_H
 #define PROFTOP_CLI_CONSOLE_H
 
-#include <time.h>
-
 #include "proftop/base/error.h"
 
 void console_error(const struct error *err);
@@ -11,15 +9,18 @@ void console_error(const struct error *err);
 void console_notes(struct buf *notes);
 
 struct progress {
-    struct timespec started;
     int64_t next_ms; /* when to write again */
-    bool enabled, shown;
+    bool enabled, shown, announced;
 };
 
 /* Progress shows only on a terminal, and only once the work has taken a while. */
 void progress_start(struct progress *p);
 /* The callback of struct load_options. */
 void progress_reading(void *progress, const char *name, uint64_t done, uint64_t size);
+/* The callback of struct source_options. Without a terminal it tells of a long wait once. */
+void progress_waiting(void *progress, const char *name, int64_t left_ms);
+/* `text` is escaped already. */
+void progress_say(struct progress *p, const char *text);
 /* The callback of engine_on_long_work(). */
 void progress_working(void *progress);
 void progress_end(struct progress *p);

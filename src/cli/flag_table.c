@@ -90,6 +90,10 @@ const struct flag flags[] = {
     {NULL, "base_only", ARG_TEXT, "FILTER=VALUE", set_for_side, FOR_BASE, "An exact filter, focus, ignore, tagfocus or tagignore for the base alone"},
     {NULL, "new_only", ARG_TEXT, "FILTER=VALUE", set_for_side, FOR_NEW, "The same for the new side"},
 
+    {"GC estimate", "gc", ARG_FILE, "HEAP|auto|off", set_gc, OPTION(settings.gc.heap), "Charge background GC time to the code that allocates in this heap profile; auto finds one beside the source"},
+    {NULL, "gc_basis", ARG_CHOICE, "alloc|inuse", set_gc_basis, 0, "Share it by bytes allocated, which is the default, or by bytes retained"},
+    {NULL, "gc_assists", ARG_CHOICE, "keep|move", set_gc_assists, 0, "Leave assists where they ran, which is the default, or share them too"},
+
     {"Source code", "source_path", ARG_DIRECTORY, "DIR:...", set_text, QUERY(source_path), "Where to look for source files"},
     {NULL, "trim_path", ARG_DIRECTORY, "DIR:...", set_text, QUERY(trim_path), "Prefixes to take off recorded file names"},
 
@@ -97,6 +101,7 @@ const struct flag flags[] = {
     {NULL, "work_metric", ARG_TEXT, "NAME", set_text, OPTION(work_metric), "The work is the rise of this Prometheus counter; -work is then the URL of the metrics, or a scrape from after the profile"},
     {NULL, "work_before", ARG_FILE, "FILE", set_text, OPTION(work_before), "The scrape from before it"},
     {NULL, "base_work", ARG_FILE, "FILE", set_text, OPTION(base_work), "The table of work for the base"},
+    {NULL, "base_gc", ARG_FILE, "HEAP", set_text, OPTION(base_gc), "The heap profile for the base's GC estimate"},
     {NULL, "base", ARG_FILE, "FILE", set_text, OPTION(base), "Compare with this profile; a report subtracts it, as pprof does"},
     {NULL, "diff_base", ARG_FILE, "FILE", set_text, OPTION(diff_base), "The same, with percentages of the base"},
     {NULL, "normalize", ARG_NONE, NULL, set_switch, OPTION(normalize), "First scale the source to the base's total"},

@@ -17,6 +17,7 @@ struct options {
     VEC(const char *) sources;
     struct str keys, work, work_before, work_metric, base_work;
     struct str base, diff_base;
+    struct str base_gc;
     struct str symbolize;
     struct source_options fetch;
     struct capture_options capture;

@@ -1,95 +1,113 @@
 #include "inputs.h"
 
-#include "proftop/formats/load.h"
+#include "proftop/base/path.h"
+#include "proftop/collect/fetch.h"
 #include "proftop/io/file.h"
-#include "proftop/profile/merge.h"
-#include "proftop/profile/subtract.h"
+#include "proftop/io/url.h"
+#include "proftop/profile/builder.h"
 
-#include "config.h"
 #include "report_hooks.h"
-#include "work_files.h"
 
-static void note_other_inputs(struct workspace *w, const struct options *o)
+void inputs_init(struct inputs *in, const struct request *r)
 {
-    const struct other_input others[] = {{"work", o->work},
-                                         {"work_before", o->work_before},
-                                         {"work_metric", o->work_metric},
-                                         {"base_work", o->base_work}};
+    struct error never;
+    struct builder *b = builder_new();
+    builder_name_column(b, 0, (struct value_type){0});
+    *in = (struct inputs){.request = *r, .material.profile = builder_finish(b, &never)};
+    in->workspace = (struct workspace){.engine = engine_new(in->material.profile),
+                                       .source_files = source_files_new(file_read),
+                                       .hooks = &report_hooks,
+                                       .gc.settings = r->options->settings.gc};
+    in->workspace.gc.settings.choice.on = false;
+}
+
+static const char *shown(struct inputs *in, const char *name)
+{
+    return name && name[0] ? fetch_display_name(name, &in->names) : NULL;
+}
+
+static void name_other_inputs(struct inputs *in)
+{
+    const struct request *r = &in->request;
+    const struct source_options *fetch = &r->options->fetch;
+    const struct other_input others[] = {
+        {"work", str_of(shown(in, r->work.ptr))},
+        {"work_before", r->work_before},
+        {"work_metric", r->work_metric},
+        {"base_work", r->base_work},
+        {"base_gc", str_of(shown(in, r->base_heap.ptr))},
+        {"pyroscope", str_of(shown(in, fetch->pyroscope.server.ptr))},
+        {"query", fetch->pyroscope.query},
+        {"from", fetch->pyroscope.from},
+        {"until", fetch->pyroscope.until},
+        {"group_by", fetch->pyroscope.group_by},
+        {"seconds", fetch->duration_ms
+                        ? arena_printf(&in->names, "%g", (double)fetch->duration_ms / 1000)
+                        : STR("")},
+        {"tls_ca", fetch->http.tls_ca},
+        {"tls_cert", fetch->http.tls_cert},
+        {"tls_key", fetch->http.tls_key},
+        {"symbolize", r->options->symbolize},
+    };
+    in->workspace.other_inputs.len = 0;
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (others[i].path.len)
-            vec_push(&w->other_inputs, others[i]);
+            vec_push(&in->workspace.other_inputs, others[i]);
 }
 
-/* With `how`, pprof's difference; otherwise both sides. */
-static struct profile *join_base(const struct profile *p, const char *path,
-                                 const struct subtraction *how, const struct load_options *load,
-                                 struct error *err)
+static void describe_material(struct inputs *in)
 {
-    struct profile *base = load_files(&path, 1, load, err);
-    if (!base)
-        return NULL;
-    struct profile *joined = how ? profile_subtract(p, base, *how, err) : merge_pair(p, base, err);
-    if (!joined)
-        error_what(err, "cannot compare with %s", path);
-    profile_free(base);
-    return joined;
-}
-
-bool inputs_open(struct inputs *in, struct options *o, struct progress *progress, struct buf *notes,
-                 struct error *err)
-{
-    struct load_options load = {notes, progress_reading, progress, o->fetch.load.max_size};
-    struct query *query = &o->settings.query;
-    in->profile = load_files(o->sources.at, o->sources.len, &load, err);
-    struct str base = o->diff_base.len ? o->diff_base : o->base;
-    /* One file twice, with filters that differ, is two selections of it. */
-    if (base.len && o->sources.len == 1 && query_is_split(query) &&
-        file_same(base.ptr, o->sources.at[0]))
-        base = STR("");
-    if (in->profile && base.len) {
-        struct subtraction how = {o->diff_base.len > 0, o->normalize};
-        struct profile *joined =
-            join_base(in->profile, base.ptr, o->subtract ? &how : NULL, &load, err);
-        profile_free(in->profile);
-        in->profile = joined;
+    const struct request *r = &in->request;
+    const struct material *m = &in->material;
+    struct workspace *w = &in->workspace;
+    arena_reset(&in->names);
+    const char **sources = arena_alloc(&in->names, r->sources.len, sizeof *sources);
+    for (size_t i = 0; i < r->sources.len; i++)
+        sources[i] = fetch_display_name(r->sources.at[i], &in->names);
+    w->sources = sources;
+    w->source_count = r->sources.len;
+    w->base_source = shown(in, r->base);
+    w->binary = r->binary;
+    w->title = r->options->fetch.pyroscope.server.len ? STR("Pyroscope")
+               : strcmp(sources[0], "-") == 0         ? STR("standard input")
+               : fetch_is_url(r->sources.at[0])       ? url_split(str_of(sources[0])).authority
+                                                      : path_base(str_of(sources[0]));
+    w->saved = m->saved;
+    w->work = m->work.counts.len ? &m->work : NULL;
+    w->base_work = m->base_work.counts.len ? &m->base_work : NULL;
+    w->gc.measured = m->profile;
+    for (enum gc_basis basis = 0; basis < GC_BASIS_COUNT; basis++) {
+        w->gc.heaps[basis] = m->heaps.profiles[basis];
+        w->gc.heap_names[basis] = m->heaps.names[basis];
+        w->gc.base_heap_names[basis] = m->base_heaps.names[basis];
     }
-    if (!in->profile || !work_files_load(o, in->profile, &in->work, &in->base_work, notes, err))
-        return false;
-    config_fit(o, in->profile, &in->arena);
-    query->compare = in->profile->info.has_base ? COMPARE_PROFILES
-                     : query_is_split(query)    ? COMPARE_SELECTIONS
-                                                : COMPARE_OFF;
-    if (o->normalize && query->scale == SCALE_DEFAULT)
-        query->scale = SCALE_TOTAL;
-    in->workspace = (struct workspace){
-        .engine = engine_new(in->profile),
-        .source_files = source_files_new(file_read),
-        .hooks = &report_hooks,
-        .sources = o->sources.at,
-        .source_count = o->sources.len,
-        .base_source = base.len ? base.ptr : NULL,
-        .work = in->work.counts.len ? &in->work : NULL,
-        .base_work = in->base_work.counts.len ? &in->base_work : NULL,
-    };
-    note_other_inputs(&in->workspace, o);
-    engine_on_long_work(in->workspace.engine, progress_working, progress);
-    return true;
+    name_other_inputs(in);
 }
 
-bool inputs_open_base(void *inputs, const char *path, struct buf *notes, struct error *err)
+bool inputs_change(struct inputs *in, const struct request *r, struct material *loaded,
+                   enum material_part part, struct gc_settings gc, struct outgoing *old,
+                   struct buf *notes, struct error *err)
 {
-    struct inputs *in = inputs;
-    struct profile *pair =
-        join_base(in->profile, path, NULL, &(struct load_options){.notes = notes}, err);
-    if (!pair)
-        return false;
-    engine_free(in->workspace.engine);
-    profile_free(in->profile);
-    in->profile = pair;
-    in->workspace.engine = engine_new(pair);
-    in->workspace.base_source = arena_str(&in->arena, str_of(path)).ptr;
-    in->workspace.base_work = NULL; /* it was counted for the base before */
-    return true;
+    in->request = *r;
+    if (loaded)
+        material_swap(&in->material, loaded, part);
+    *old = (struct outgoing){in->workspace.engine, in->estimated};
+    bool wanted = gc.choice.on && !r->options->subtract;
+    in->estimated = wanted ? material_estimate(&in->material, gc.choice, notes, err) : NULL;
+    bool ok = !wanted || in->estimated;
+    describe_material(in);
+    gc.choice.on = gc.choice.on && ok;
+    gc.heap = str_of(shown(in, r->heap.ptr));
+    in->workspace.gc.settings = gc;
+    in->workspace.engine = engine_new(in->estimated ? in->estimated : in->material.profile);
+    return ok;
+}
+
+void outgoing_release(struct outgoing *old)
+{
+    engine_free(old->engine);
+    profile_free(old->estimated);
+    *old = (struct outgoing){0};
 }
 
 void inputs_release(struct inputs *in)
@@ -97,8 +115,7 @@ void inputs_release(struct inputs *in)
     source_files_free(in->workspace.source_files);
     engine_free(in->workspace.engine);
     vec_release(&in->workspace.other_inputs);
-    work_release(&in->work);
-    work_release(&in->base_work);
-    profile_free(in->profile);
-    arena_release(&in->arena);
+    profile_free(in->estimated);
+    material_release(&in->material);
+    arena_release(&in->names);
 }

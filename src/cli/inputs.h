@@ -1,23 +1,31 @@
-/* Opens what the command line names, and owns it. */
+/* Owns what is open, and keeps the workspace that shows it. */
 #ifndef PROFTOP_CLI_INPUTS_H
 #define PROFTOP_CLI_INPUTS_H
 
-#include "console.h"
-#include "flags.h"
+#include "material.h"
 
 struct inputs {
+    struct request request;
+    struct material material;
+    struct profile *estimated; /* in view in place of the material's profile, if not NULL */
     struct workspace workspace;
-    struct profile *profile;
-    struct work work, base_work;
-    struct arena arena;
+    struct arena names; /* the workspace's */
 };
 
-/* Release the inputs even if this fails. It turns on the comparison that the options ask for. */
-bool inputs_open(struct inputs *in, struct options *o, struct progress *progress, struct buf *notes,
-                 struct error *err);
-/* The callback of struct ui_host. The workspace gets a new engine; after a failure, nothing
- * changes. */
-bool inputs_open_base(void *inputs, const char *path, struct buf *notes, struct error *err);
+/* What a change has replaced. The screen needs it until it has moved on. A zeroed one is empty. */
+struct outgoing {
+    struct engine *engine;
+    struct profile *estimated;
+};
+
+/* Starts with an empty profile. */
+void inputs_init(struct inputs *in, const struct request *r);
+/* Takes a part of `loaded`, which may be NULL and is left with what that replaces, and gives the
+ * workspace a new engine. If the estimate fails, the rest is done and the estimate is off. */
+bool inputs_change(struct inputs *in, const struct request *r, struct material *loaded,
+                   enum material_part part, struct gc_settings gc, struct outgoing *old,
+                   struct buf *notes, struct error *err);
+void outgoing_release(struct outgoing *old);
 void inputs_release(struct inputs *in);
 
 #endif

@@ -1,9 +1,11 @@
-#include <unistd.h>
-
 #include "complete.h"
 #include "config.h"
+#include "console.h"
 #include "help.h"
+#include "output.h"
+#include "plan.h"
 #include "run.h"
+#include "run_collect.h"
 
 enum exit_status {
     EXIT_DONE = 0,
@@ -34,76 +36,43 @@ static bool parse_arguments(int argc, char **argv, struct options *options, stru
     return ok;
 }
 
-static bool wants_explorer(const struct options *o)
+static enum exit_status open_sources(struct options *options, struct arena *arena, bool captured,
+                                     struct error *err)
 {
-    const struct report_options *report = &o->settings.report;
-    bool asks_for_report = report->kind != REPORT_NONE || report->has_gate || report->output.len ||
-                           report->format != FORMAT_TEXT;
-    return o->screen_width || (!asks_for_report && isatty(STDOUT_FILENO));
+    struct request request;
+    if (!plan_request(options, &request, err))
+        return EXIT_TROUBLE;
+    if (captured)
+        request_use_kept_work(&request, arena);
+    bool gate_failed = false;
+    return !run_request(options, &request, &gate_failed, err) ? EXIT_TROUBLE
+           : gate_failed                                      ? EXIT_GATE_FAILED
+                                                              : EXIT_DONE;
 }
 
-/* Turns "diff BASE NEW" into a source and a base, and checks the flags that compare. */
-static bool plan_comparison(struct options *o, struct error *err)
+static enum exit_status capture_and_open(struct options *options, struct arena *arena,
+                                         struct error *err)
 {
-    const struct report_options *report = &o->settings.report;
-    bool diff = o->sources.len && strcmp(o->sources.at[0], "diff") == 0;
-    if (diff + (o->base.len > 0) + (o->diff_base.len > 0) > 1)
-        return error_set(err, "diff, -base and -diff_base cannot be combined") ||
-               error_hint(err, "name one base");
-    if (diff && o->sources.len != 3)
-        return error_set(err, "diff takes two profiles") ||
-               error_hint(err, "usage: proftop diff [flags] BASE NEW");
-    if (diff && !o->sources.at[1][0])
-        return error_set(err, "the name of the base is empty") ||
-               error_hint(err, "usage: proftop diff [flags] BASE NEW");
-    if (diff) {
-        o->base = str_of(o->sources.at[1]);
-        o->sources.at[0] = o->sources.at[2];
-        o->sources.len = 1;
+    struct paths_to_open open = {0};
+    enum exit_status status = run_capture(options, &open, err) ? EXIT_DONE : EXIT_TROUBLE;
+    if (status == EXIT_DONE && open.paths.len) {
+        options->capture = (struct capture_options){0};
+        options->fetch.duration_ms = 0;
+        options->sources.len = 0;
+        vec_append(&options->sources, open.paths.at, open.paths.len);
+        status = open_sources(options, arena, true, err);
     }
-    bool based = o->base.len || o->diff_base.len;
-    bool ours = report->has_gate || o->settings.query.scale != SCALE_DEFAULT ||
-                query_is_split(&o->settings.query) || o->base_work.len;
-    o->subtract = based && !diff && !ours && !wants_explorer(o);
-    if (!based &&
-        (o->normalize || o->base_work.len || (ours && !query_is_split(&o->settings.query))))
-        return error_set(err, "there is no base to compare with") ||
-               error_hint(err, "usage: proftop diff [flags] BASE NEW");
-    if (report->has_gate && (report->kind > REPORT_TOP || o->screen_width))
-        return error_set(err, "-fail_above prints the rows that fail, and nothing else") ||
-               error_hint(err, "leave out the other report");
-    return true;
+    paths_to_open_release(&open);
+    return status;
 }
 
-static bool check_usage(const struct options *o, struct error *err)
+static enum exit_status run_command(struct options *options, struct arena *arena, struct error *err)
 {
-    if (o->sources.len == 0) {
-        error_set(err, "no profile was named");
-        return error_hint(
-            err,
-            "usage: proftop [flags] SOURCE...; - is standard input, and -help lists the flags");
-    }
-    if (o->screen_width && o->settings.report.kind != REPORT_NONE) {
-        error_set(err, "-screen and a report cannot both be printed");
-        return error_hint(err, "leave one of them out");
-    }
-    if (o->keys.len && !wants_explorer(o)) {
-        error_set(err, "-keys needs a screen to play on");
-        return error_hint(err, "add -screen=80x24, or run it on a terminal without a report flag");
-    }
-    return true;
-}
-
-static enum exit_status open_and_run(struct options *options, struct error *err)
-{
-    struct run r = {.options = options};
-    progress_start(&r.progress);
-    bool ok = inputs_open(&r.inputs, options, &r.progress, &r.notes, err) &&
-              (wants_explorer(options) ? run_explorer(&r, err) : run_report(&r, err));
-    progress_end(&r.progress);
-    inputs_release(&r.inputs);
-    buf_release(&r.notes);
-    return !ok ? EXIT_TROUBLE : r.gate_failed ? EXIT_GATE_FAILED : EXIT_DONE;
+    if (plan_take_command(options, "capture"))
+        return capture_and_open(options, arena, err);
+    if (plan_take_command(options, "watch"))
+        return run_watch(options, err) ? EXIT_DONE : EXIT_TROUBLE;
+    return open_sources(options, arena, false, err);
 }
 
 static bool describe_self(const struct options *options, struct error *err)
@@ -132,9 +101,8 @@ int main(int argc, char **argv)
     enum exit_status status = EXIT_TROUBLE;
     if (ok && (options.help || options.version || options.complete.len))
         status = describe_self(&options, &err) ? EXIT_DONE : EXIT_TROUBLE;
-    else if (ok && config_apply(&options, &arena, &err) && plan_comparison(&options, &err) &&
-             check_usage(&options, &err))
-        status = open_and_run(&options, &err);
+    else if (ok && config_apply(&options, &arena, &err))
+        status = run_command(&options, &arena, &err);
     if (status == EXIT_TROUBLE)
         console_error(&err);
     vec_release(&options.sources);

@@ -2,38 +2,65 @@
 
 #include <unistd.h>
 
-#include "proftop/io/file.h"
 #include "proftop/term/term.h"
 #include "proftop/ui/keys.h"
-#include "proftop/ui/ui.h"
 
-#include "command.h"
-#include "complete.h"
+#include "config.h"
+#include "console.h"
+#include "host.h"
+#include "interrupt.h"
+#include "output.h"
+#include "plan.h"
+#include "run_collect.h"
 
-bool write_standard_output(struct str bytes, struct error *err)
+struct run {
+    struct options *options;
+    struct inputs inputs;
+    struct progress progress;
+    struct buf notes; /* warnings that have not been shown yet */
+    struct arena arena;
+};
+
+/* A file can hold its own base, so this waits for the profile. */
+static bool choose_comparison(struct options *o, const struct profile *p, struct error *err)
 {
-    return file_write_fd(STDOUT_FILENO, bytes, err) ||
-           error_what(err, "cannot write to standard output");
+    struct query *query = &o->settings.query;
+    query->compare = p->info.has_base        ? COMPARE_PROFILES
+                     : query_is_split(query) ? COMPARE_SELECTIONS
+                                             : COMPARE_OFF;
+    bool compares = query->compare || o->subtract;
+    if ((!compares && (o->settings.report.has_gate || query->scale != SCALE_DEFAULT)) ||
+        (o->normalize && !p->info.has_base && !o->base.len && !o->diff_base.len))
+        return error_set(err, "there is no base to compare with") ||
+               error_hint(err, "usage: proftop diff [flags] BASE NEW");
+    if (o->normalize && query->scale == SCALE_DEFAULT)
+        query->scale = SCALE_TOTAL;
+    return true;
 }
 
-static bool write_output_file(const struct workspace *w, const char *path, struct str bytes,
-                              struct error *err)
+static bool open_inputs(struct run *r, const struct request *request, struct error *err)
 {
-    bool ok = !w->base_source || !file_same(path, w->base_source) ||
-              error_set(err, "it is the base profile");
-    for (size_t i = 0; ok && i < w->other_inputs.len; i++)
-        if (file_same(path, w->other_inputs.at[i].path.ptr))
-            ok = error_set(err, "it is the file of -%s", w->other_inputs.at[i].flag);
-    for (size_t i = 0; ok && i < w->source_count; i++)
-        if (file_same(path, strcmp(w->sources[i], "-") == 0 ? "/dev/stdin" : w->sources[i]))
-            ok = error_set(err, "it is one of the profiles being read");
-    if (ok && file_write(path, bytes, err))
-        return true;
-    error_hint(err, "choose another file");
-    return error_what(err, "cannot write %s", path);
+    struct material loaded = {0};
+    struct outgoing old = {0};
+    struct loading l = {&r->notes, interrupt_begin(request_fetches(request)), progress_reading,
+                        progress_waiting, &r->progress};
+    bool ok = material_load(&loaded, request, MATERIAL_ALL, NULL, &l, err);
+    if (interrupt_came())
+        progress_end(&r->progress);
+    interrupt_end();
+    note_saved_copies(&loaded.saved, &r->notes);
+    ok = ok && inputs_change(&r->inputs, request, &loaded, MATERIAL_ALL, r->options->settings.gc,
+                             &old, &r->notes, err);
+    outgoing_release(&old);
+    material_release(&loaded);
+    if (!ok)
+        return false;
+    engine_on_long_work(r->inputs.workspace.engine, progress_working, &r->progress);
+    config_fit(r->options, r->inputs.material.profile, &r->arena);
+    return choose_comparison(r->options, r->inputs.material.profile, err);
 }
 
-bool run_report(struct run *r, struct error *err)
+static bool print_report(struct run *r, bool *gate_failed, struct error *err)
 {
     struct settings settings = r->options->settings;
     struct report_options *report = &settings.report;
@@ -44,29 +71,48 @@ bool run_report(struct run *r, struct error *err)
     struct buf out = {0};
     enum report_outcome outcome = report_run(&r->inputs.workspace, &settings, &out, &r->notes, err);
     bool ok = outcome != REPORT_ERROR;
-    r->gate_failed = outcome == REPORT_GATE_FAILED;
+    *gate_failed = outcome == REPORT_GATE_FAILED;
     progress_end(&r->progress);
     console_notes(&r->notes);
 
     if (ok)
         ok = to_file
-                 ? write_output_file(&r->inputs.workspace, report->output.ptr, buf_str(&out), err)
+                 ? output_write_file(&r->inputs.workspace, report->output.ptr, buf_str(&out), err)
                  : write_standard_output(buf_str(&out), err);
     buf_release(&out);
     return ok;
 }
 
-/* Draws after each key, as a terminal would for someone who types: scrolling depends on it. */
-static void play_keys(struct ui *ui, const id_vec *keys, struct canvas *canvas)
+static bool print_place(const struct request *request, struct error *err)
 {
-    ui_draw(ui, canvas);
-    for (size_t i = 0; i < keys->len && !ui_requests(ui)->quit; i++) {
-        ui_key(ui, keys->at[i]);
-        ui_draw(ui, canvas);
+    const struct report_options *report = &request->options->settings.report;
+    if (sets_is_folder(request->sources.at[0]))
+        return run_list(request->options, request->sources.at[0], err);
+    if (report->format != FORMAT_TEXT || report->output.len)
+        return error_set(err, "a server's list is printed only as text, on standard output") ||
+               error_hint(err, "leave out -format and -output, or name one of its profiles");
+    struct shelf shelf = {0};
+    struct buf text = {0};
+    bool ok = shelf_list(&shelf, request, err);
+    shelf_print_index(&shelf, &text);
+    ok = ok && write_standard_output(buf_str(&text), err);
+    buf_release(&text);
+    shelf_release(&shelf);
+    return ok;
+}
+
+/* Draws after each key, as a terminal would for someone who types: scrolling depends on it. */
+static void play_keys(struct host *host, const id_vec *keys, struct canvas *canvas)
+{
+    ui_draw(host->ui, canvas);
+    for (size_t i = 0; i < keys->len && !ui_requests(host->ui)->quit; i++) {
+        ui_key(host->ui, keys->at[i]);
+        host_settle(host);
+        ui_draw(host->ui, canvas);
     }
 }
 
-static bool explore(struct run *r, struct ui *ui, const id_vec *keys, struct error *err)
+static bool show_screen(struct run *r, struct host *host, const id_vec *keys, struct error *err)
 {
     const struct options *o = r->options;
     int width = o->screen_width;
@@ -78,30 +124,57 @@ static bool explore(struct run *r, struct ui *ui, const id_vec *keys, struct err
     }
     struct canvas canvas = {0};
     struct buf text = {0};
-    ui_resize(ui, width, height, charset);
-    ui_notify(ui, buf_str(&r->notes));
-    play_keys(ui, keys, &canvas);
+    ui_resize(host->ui, width, height, charset);
+    ui_notify(host->ui, buf_str(&r->notes));
+    play_keys(host, keys, &canvas);
     progress_end(&r->progress);
     console_notes(&r->notes);
     if (o->screen_width)
         canvas_dump(&canvas, o->screen_roles, &text);
     canvas_release(&canvas);
-    bool ok =
-        o->screen_width ? write_standard_output(buf_str(&text), err) : term_run(ui, charset, err);
+    host->live = o->live && !o->screen_width;
+    host_serve(host);
+    bool ok = o->screen_width
+                  ? write_standard_output(buf_str(&text), err)
+                  : term_run(host->ui, charset,
+                             &(struct term_waker){host->wake_fd, host_serve, host}, err);
     buf_release(&text);
     return ok;
 }
 
-bool run_explorer(struct run *r, struct error *err)
+static bool explore(struct run *r, const id_vec *keys, bool picking, struct error *err)
 {
-    const struct ui_host host = {command_parse,     command_complete, file_exists,
-                                 write_output_file, inputs_open_base, &r->inputs};
+    struct settings settings = r->options->settings;
+    struct host host;
+    host_init(&host, &r->inputs);
+    if (picking)
+        settings.query.sample_type = STR("");
+    host.ui = ui_new(&r->inputs.workspace, &host.calls, &settings, err);
+    bool ok = host.ui && (!picking || ui_pick(host.ui, err)) && show_screen(r, &host, keys, err);
+    ui_free(host.ui);
+    host_release(&host);
+    return ok;
+}
+
+bool run_request(struct options *o, const struct request *request, bool *gate_failed,
+                 struct error *err)
+{
+    bool on_screen = plan_wants_explorer(o);
+    bool picking = !o->fetch.pyroscope.server.len && shelf_is_place(request->sources.at[0]);
+    if (picking && !on_screen)
+        return print_place(request, err);
+    struct run r = {.options = o};
     id_vec keys = {0};
-    struct ui *ui = NULL;
-    bool ok = (keys_parse(r->options->keys, &keys, err) || error_what(err, "bad -keys")) &&
-              (ui = ui_new(&r->inputs.workspace, &host, &r->options->settings, err)) != NULL &&
-              explore(r, ui, &keys, err);
-    ui_free(ui);
+    progress_start(&r.progress);
+    inputs_init(&r.inputs, request);
+    bool ok = (keys_parse(o->keys, &keys, err) || error_what(err, "bad -keys")) &&
+              (picking || open_inputs(&r, request, err)) &&
+              (on_screen ? explore(&r, &keys, picking, err) : print_report(&r, gate_failed, err));
+    progress_end(&r.progress);
+    console_notes(&r.notes);
+    inputs_release(&r.inputs);
     vec_release(&keys);
+    buf_release(&r.notes);
+    arena_release(&r.arena);
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "proftop/base/text.h"
@@ -9,7 +10,8 @@
 #include "proftop/collect/watch.h"
 #include "proftop/report/describe.h"
 
-#include "run.h"
+#include "console.h"
+#include "output.h"
 #include "stop_signals.h"
 
 enum {

@@ -9,7 +9,8 @@
 #include "proftop/report/data_text.h"
 #include "proftop/report/describe.h"
 
-#include "run.h"
+#include "console.h"
+#include "output.h"
 #include "run_collect.h"
 
 enum {

@@ -286,3 +286,28 @@ bool set_header(const struct flag_call *call)
     vec_push(&call->options->fetch.http.headers, call->value);
     return true;
 }
+
+bool set_gc(const struct flag_call *call)
+{
+    struct gc_settings *gc = &call->options->settings.gc;
+    gc->choice.on = call->value.len && !str_is(call->value, "off");
+    if (str_is(call->value, "auto"))
+        gc->heap = STR("");
+    else if (gc->choice.on)
+        return set_text(call);
+    return true;
+}
+
+bool set_gc_basis(const struct flag_call *call)
+{
+    int index = choice(call);
+    call->options->settings.gc.choice.basis = index > 0 ? GC_BY_RETENTION : GC_BY_ALLOCATION;
+    return index >= 0;
+}
+
+bool set_gc_assists(const struct flag_call *call)
+{
+    int index = choice(call);
+    call->options->settings.gc.choice.move_assists = index > 0;
+    return index >= 0;
+}

@@ -1,13 +1,24 @@
-/* Loads the files that -work names. */
+/* The counts of work that go with a profile, from files or from a server's metrics. */
 #ifndef PROFTOP_CLI_WORK_FILES_H
 #define PROFTOP_CLI_WORK_FILES_H
 
-#include "proftop/profile/work.h"
+#include "request.h"
 
-#include "flags.h"
+/* A zeroed one is empty. */
+struct work_files {
+    const struct request *request;
+    struct buf before, after, base;
+    struct arena arena;
+};
 
-/* Leaves `work` empty if there is no -work. Release it either way. */
-bool work_files_load(const struct options *o, const struct profile *p, struct work *work,
+/* These go just before and just after the profile is fetched. */
+bool work_files_begin(struct work_files *f, const struct request *r, const struct loading *l,
+                      struct error *err);
+bool work_files_end(struct work_files *f, const struct request *r, const struct loading *l,
+                    struct error *err);
+/* Matches what they read with the profile's labels. Release the counts either way. */
+bool work_files_read(struct work_files *f, const struct profile *p, struct work *work,
                      struct work *base_work, struct buf *notes, struct error *err);
+void work_files_release(struct work_files *f);
 
 #endif

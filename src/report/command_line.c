@@ -81,13 +81,18 @@ void command_line_flags(const struct settings *settings, struct arena *arena, st
     add_common(q, &settings->report, arena, out);
     add_switch(out, arena, "invert", settings->report.shape.inverted);
     add_switch(out, arena, "fold_recursion", settings->report.shape.folded);
+    const struct gc_settings *gc = &settings->gc;
+    if (gc->choice.on)
+        command_line_add(out, arena, "gc", gc->heap.len ? gc->heap : STR("auto"));
+    add_switch(out, arena, "gc_basis=inuse", gc->choice.on && gc->choice.basis == GC_BY_RETENTION);
+    add_switch(out, arena, "gc_assists=move", gc->choice.on && gc->choice.move_assists);
 }
 
 bool command_line_pprof_flags(const struct profile *p, const struct settings *settings,
                               struct arena *arena, str_vec *out)
 {
     struct query q = settings->query;
-    if (query_is_split(&q) || !pprof_filters_translate(p, &q, arena))
+    if (settings->gc.choice.on || query_is_split(&q) || !pprof_filters_translate(p, &q, arena))
         return false;
     add_common(&q, &settings->report, arena, out);
     return true;
@@ -95,7 +100,8 @@ bool command_line_pprof_flags(const struct profile *p, const struct settings *se
 
 struct str command_line_path(const char *path, struct arena *arena)
 {
-    bool misread = (path[0] == '-' && path[1]) || strcmp(path, "diff") == 0;
+    bool misread = (path[0] == '-' && path[1]) || strcmp(path, "diff") == 0 ||
+                   strcmp(path, "capture") == 0 || strcmp(path, "watch") == 0;
     return shell_quote(arena_printf(arena, "%s%s", misread ? "./" : "", path), arena);
 }
 

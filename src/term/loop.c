@@ -53,15 +53,18 @@ static void serve_requests(struct loop *l)
 }
 
 /* False once the terminal is gone. Curses cannot tell: it would return ERR for ever. */
-static bool wait_for_input(int fd, const sigset_t *while_waiting)
+static bool wait_for_input(int fd, const struct term_waker *waker, const sigset_t *while_waiting)
 {
-    struct pollfd terminal = {.fd = fd, .events = POLLIN};
-    if (ppoll(&terminal, 1, NULL, while_waiting) < 0)
+    struct pollfd fds[] = {{.fd = fd, .events = POLLIN}, {.fd = waker->fd, .events = POLLIN}};
+    if (ppoll(fds, COUNT_OF(fds), NULL, while_waiting) < 0)
         return errno == EINTR;
-    return !(terminal.revents & (POLLHUP | POLLERR | POLLNVAL));
+    if (fds[1].revents)
+        waker->serve(waker->context);
+    return !(fds[0].revents & (POLLHUP | POLLERR | POLLNVAL));
 }
 
-bool term_run(struct ui *ui, enum charset charset, struct error *err)
+bool term_run(struct ui *ui, enum charset charset, const struct term_waker *waker,
+              struct error *err)
 {
     struct loop l = {.ui = ui};
     if (!tty_open(&l.tty, err))
@@ -86,7 +89,7 @@ bool term_run(struct ui *ui, enum charset charset, struct error *err)
             break;
         ui_draw(ui, &l.canvas);
         paint(&l.palette, &l.canvas);
-    } while (wait_for_input(l.tty.fd, &usual));
+    } while (wait_for_input(l.tty.fd, waker, &usual));
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
     if (l.typing)
         tty_set_typing(&l.tty, false);

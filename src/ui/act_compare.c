@@ -1,6 +1,4 @@
 /* Keys that start, end and adjust a comparison. */
-#include "proftop/base/path.h"
-
 #include "commands.h"
 #include "tags_state.h"
 
@@ -117,34 +115,4 @@ void act_differential(struct ui *ui, int argument)
     (void)argument;
     if (is_comparing(ui))
         ui->differential = !ui->differential;
-}
-
-static bool open_base(struct ui *ui, struct str text)
-{
-    struct buf path = {0};
-    struct buf notes = {0};
-    struct error err;
-    path_expand_home(&path, str_trim(text));
-    bool ok =
-        path.len == 0 || ui->host->open_base(ui->host->context, buf_cstr(&path), &notes, &err);
-    if (!ok) {
-        ui_say_error(ui, &err);
-    } else if (path.len) {
-        struct query query = plain_query(ui);
-        query.compare = COMPARE_PROFILES;
-        if (query.scale == SCALE_WORK) /* this base has no counts */
-            query.scale = SCALE_DEFAULT;
-        ui_adopt_engine(ui, &query);
-        ui_notify(ui, buf_str(&notes));
-    }
-    buf_release(&path);
-    buf_release(&notes);
-    return ok;
-}
-
-void act_open(struct ui *ui, int argument)
-{
-    static const struct prompt_kind kind = {"open as the base: ", NULL, open_base, NULL, NULL};
-    (void)argument;
-    prompt_open(ui, &kind, STR(""));
 }

@@ -43,16 +43,18 @@ void act_cancel(struct ui *ui, int argument)
     (void)argument;
     if (ui->search.regex && ui->search.pane == ui_active(ui))
         search_clear(ui);
-    else if (ui->overlay)
+    else if (ui->overlay && !(ui->overlay == PANE_PICKER && ui->activity.len))
         ui->overlay = PANE_TOP;
-    else
+    else if (ui->maximised)
         ui->maximised = false;
+    else if (ui->activity.len)
+        ui_order(ui, &(struct ui_order){.kind = ORDER_STOP});
 }
 
 void act_quit(struct ui *ui, int argument)
 {
     (void)argument;
-    ui->requests.quit = !ui->overlay;
+    ui->requests.quit = !ui->overlay || ui->overlay == PANE_PICKER;
     ui->overlay = PANE_TOP;
 }
 

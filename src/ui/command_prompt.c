@@ -69,6 +69,13 @@ static void apply_settings(struct ui *ui, const struct settings *settings)
         ui_say_filter_notes(ui);
 }
 
+static bool changes_gc(const struct ui *ui, const struct gc_settings *gc)
+{
+    const struct gc_settings *now = &ui->workspace->gc.settings;
+    return gc->choice.on != now->choice.on || gc->choice.basis != now->choice.basis ||
+           gc->choice.move_assists != now->choice.move_assists || !str_equal(gc->heap, now->heap);
+}
+
 static bool run_command(struct ui *ui, struct str line)
 {
     struct settings settings = ui_settings(ui);
@@ -81,9 +88,12 @@ static bool run_command(struct ui *ui, struct str line)
         act_help(ui, 0);
     else if (!ui->host->parse_command(ui->workspace, line, &settings, &ui->lasting, &err))
         ui_say_error(ui, &err);
+    else if (settings.report.kind != REPORT_NONE && changes_gc(ui, &settings.gc))
+        ui_say(ui, MESSAGE_ERROR, "set the GC estimate first, and then ask for the report");
     else if (settings.report.kind != REPORT_NONE)
         ui_run_report(ui, &settings, line);
-    else
+    else if (!changes_gc(ui, &settings.gc) ||
+             ui_order(ui, &(struct ui_order){.kind = ORDER_GC, .gc = settings.gc}))
         apply_settings(ui, &settings);
     return ui->to_replace.len == 0;
 }

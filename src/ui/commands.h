@@ -24,7 +24,11 @@ action_fn act_sort, act_reverse, act_edit, act_invert, act_fold;
 action_fn act_toggle_tag, act_step_tag, act_next_key, act_follow, act_tags_flat, act_root_at_key,
     act_per_work;
 /* act_compare.c */
-action_fn act_mark, act_compare, act_versus, act_scale, act_hide_noise, act_differential, act_open;
+action_fn act_mark, act_compare, act_versus, act_scale, act_hide_noise, act_differential;
+/* act_source.c */
+action_fn act_reload, act_gc, act_open;
+/* pane_picker.c */
+action_fn act_pick, act_pick_mark, act_pick_set, act_step_kind;
 /* The prompts and the pages */
 action_fn act_search, act_search_again, act_focus_prompt, act_command_prompt, act_help, act_details;
 action_fn act_yank, act_export, act_checks, act_grid, act_grid_keys, act_grid_follow;

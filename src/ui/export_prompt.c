@@ -37,7 +37,7 @@ static struct report_options report_of_pane(struct ui *ui)
 
 static bool export_to(struct ui *ui, struct str text)
 {
-    struct settings settings = {ui->view.query, report_of_pane(ui)};
+    struct settings settings = {.query = ui->view.query, .report = report_of_pane(ui)};
     struct buf path = {0};
     path_expand_home(&path, str_trim(text));
     struct str name = settings.report.output = arena_take(&ui->scratch, &path);

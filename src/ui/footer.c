@@ -28,6 +28,10 @@ static bool is_of_use(struct ui *ui, const struct action *a)
         return a->argument || keys > 2;
     if (a->run == act_scale || a->run == act_hide_noise || a->run == act_differential)
         return ui->comparison.base != NULL;
+    if (a->run == act_pick || a->run == act_step_kind)
+        return ui->picker != NULL;
+    if (a->run == act_gc)
+        return ui->workspace->gc.heaps[GC_BY_ALLOCATION] != NULL;
     if (a->run == act_per_work)
         return ui->workspace->work != NULL;
     return a->run != act_pane || ui_pane_rect(ui, (enum pane_id)a->argument).width == 0;

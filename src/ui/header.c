@@ -1,5 +1,4 @@
 /* The first two lines: what is open, and what is selected. */
-#include "proftop/base/path.h"
 #include "proftop/profile/columns.h"
 #include "proftop/profile/labels.h"
 #include "proftop/profile/names.h"
@@ -63,13 +62,13 @@ static void draw_profile_line(struct ui *ui, struct area line)
     const struct workspace *w = ui->workspace;
     struct str name = profile_program(p);
     if (name.len == 0 || str_starts(name, "[")) /* such as [vdso] */
-        name = strcmp(w->sources[0], "-") == 0 ? STR("standard input")
-                                               : path_base(str_of(w->sources[0]));
+        name = w->title;
     struct str none = STR("");
     struct str type = column_type(p, engine_column(ui->engine));
     int64_t duration_ns = p->info.duration_ns;
     const struct comparison *c = &ui->comparison;
     bool paired = ui->view.query.compare == COMPARE_PROFILES;
+    bool named = paired && w->base_source && w->source_count;
     struct str total = show_weight(ui, selection_total(engine_selection(ui->engine)));
     struct piece compared[] = {
         {show_head(ui, name, MAX(line.rect.width / 4, 8)), ROLE_STRONG, 4},
@@ -78,8 +77,8 @@ static void draw_profile_line(struct ui *ui, struct area line)
                 : STR("  two selections"),
          ROLE_STRONG, 1},
         {paired ? in_duration(ui, p->info.base_duration_ns) : none, ROLE_TEXT, 3},
-        {paired ? show_text(ui, " (%.*s)", STR_ARG(show_tail(ui, str_of(w->base_source), 30)))
-                : none,
+        {named ? show_text(ui, " (%.*s)", STR_ARG(show_tail(ui, str_of(w->base_source), 30)))
+               : none,
          ROLE_DIM, 6},
         {show_text(ui,
                    paired             ? "  new %s"
@@ -88,8 +87,7 @@ static void draw_profile_line(struct ui *ui, struct area line)
                    total.ptr),
          ROLE_STRONG, 1},
         {in_duration(ui, duration_ns), ROLE_TEXT, 3},
-        {paired ? show_text(ui, " (%.*s)", STR_ARG(show_tail(ui, str_of(w->sources[0]), 30)))
-                : none,
+        {named ? show_text(ui, " (%.*s)", STR_ARG(show_tail(ui, str_of(w->sources[0]), 30))) : none,
          ROLE_DIM, 6},
         {show_text(ui, "  %s", comparison_describe_scale(c).text), ROLE_WARNING, 0},
     };
@@ -193,10 +191,6 @@ static void draw_filter_line(struct ui *ui, struct area line)
     int x =
         area_text(line, 0, 0, summary, query_is_filtered(&ui->view.query) ? ROLE_STRONG : ROLE_DIM);
     int right = line.rect.width;
-    if (ui->percent_of_total) {
-        area_text_right(line, right, 0, STR("% of total"), ROLE_DIM);
-        right -= (int)strlen(" % of total");
-    }
     str_vec filters = {0};
     list_filters(ui, true, &filters);
     for (size_t i = 0; i < filters.len; i++) {
@@ -217,8 +211,28 @@ static void draw_filter_line(struct ui *ui, struct area line)
     vec_release(&filters);
 }
 
+/* Draws at the end of the line, and takes that much off it. */
+static void draw_mode(struct ui *ui, struct area *line, struct str text, enum role role)
+{
+    text = show_head(ui, text, line->rect.width / 2);
+    area_text_right(*line, line->rect.width, 0, text, role);
+    line->rect.width -= text.len ? show_width(ui, text) + 2 : 0;
+}
+
 void header_draw(struct ui *ui, struct area a)
 {
+    struct area second = area_row(a, 0, 1, a.rect.width);
+    draw_mode(ui, &second, buf_str(&ui->activity), ui->activity_failed ? ROLE_ERROR : ROLE_KEY);
+    if (ui->picker && (ui->overlay == PANE_PICKER || !ui->workspace->title.len)) {
+        area_text(a, 0, 0, show_tail(ui, picker_title(ui), a.rect.width), ROLE_STRONG);
+        return;
+    }
+    struct gc_choice gc = ui->workspace->gc.settings.choice;
+    if (gc.on)
+        draw_mode(ui, &second, show_text(ui, "GC estimated by %s", gc_basis_name(gc.basis)),
+                  ROLE_WARNING);
+    if (ui->percent_of_total)
+        draw_mode(ui, &second, STR("% of total"), ROLE_DIM);
     draw_profile_line(ui, area_row(a, 0, 0, a.rect.width));
-    draw_filter_line(ui, area_row(a, 0, 1, a.rect.width));
+    draw_filter_line(ui, second);
 }

@@ -11,7 +11,7 @@ struct view ui_snapshot(struct ui *ui)
 
 struct settings ui_settings(const struct ui *ui)
 {
-    struct settings settings = {ui->view.query, ui->report};
+    struct settings settings = {ui->view.query, ui->report, ui->workspace->gc.settings};
     settings.report.shape = ui->view.shape;
     settings.report.at = STR("");
     settings.report.sort_given = false;

@@ -14,4 +14,7 @@ void page_show_text(struct ui *ui, struct str title, struct str text);
 /* The open page as plain text. */
 struct str page_text(struct ui *ui);
 
+/* page_gc.c: adds GC time by class and by allocator, for a Go CPU profile. */
+void page_add_gc(struct ui *ui);
+
 #endif

@@ -23,7 +23,7 @@ static void proftop_words(struct ui *ui, const struct settings *settings, str_ve
     const struct workspace *w = ui->workspace;
     struct arena *arena = &ui->scratch;
     vec_push(words, STR("proftop"));
-    bool paired = settings->query.compare == COMPARE_PROFILES;
+    bool paired = settings->query.compare == COMPARE_PROFILES && w->base_source;
     if (paired)
         vec_push(words, STR("diff"));
     command_line_flags(settings, arena, words);
@@ -43,6 +43,8 @@ static void proftop_words(struct ui *ui, const struct settings *settings, str_ve
     tags_add_keys(ui, &keys);
     buf_puts(&keys, ui->overlay == PANE_GRID ? "p" : ui->overlay == PANE_CHECKS ? "!" : "");
     command_line_add(words, arena, "keys", arena_take(arena, &keys));
+    if (w->binary)
+        vec_push(words, command_line_path(w->binary, arena));
     if (paired)
         vec_push(words, command_line_path(w->base_source, arena));
     command_line_sources(w, arena, words);
@@ -74,7 +76,8 @@ void act_yank(struct ui *ui, int argument)
     bool piped = false;
     for (size_t i = 0; i < ui->workspace->source_count; i++)
         piped = piped || strcmp(ui->workspace->sources[i], "-") == 0;
-    if (!piped && !(settings.report.at.len && settings.report.at_flat) &&
+    if (!piped && ui->workspace->source_count &&
+        !(settings.report.at.len && settings.report.at_flat) &&
         command_line_pprof_flags(engine_profile(ui->engine), &settings, &ui->scratch, &words)) {
         if (settings.query.compare == COMPARE_PROFILES)
             command_line_add(&words, &ui->scratch, "diff_base", str_of(ui->workspace->base_source));
@@ -82,8 +85,11 @@ void act_yank(struct ui *ui, int argument)
         buf_puts(&page, "The same samples in pprof:\n\n");
         add_command(ui, &page, &words);
     } else {
-        buf_puts(&page, piped ? "pprof cannot read standard input.\n\n"
-                              : "pprof's filters cannot select exactly these samples.\n\n");
+        buf_puts(&page,
+                 piped ? "pprof cannot read standard input.\n\n"
+                 : settings.gc.choice.on
+                     ? "pprof has no GC estimate; :proto > FILE saves one that it can read.\n\n"
+                     : "pprof's filters cannot select exactly these samples.\n\n");
     }
     buf_puts(&page, "M turns the mouse off, to select text; e saves this page.\n");
     page_show_text(ui, STR("Command"), buf_str(&page));

@@ -53,6 +53,8 @@ static void add_profile(struct ui *ui)
     page_heading(ui, "This profile");
     for (size_t i = 0; i < ui->workspace->source_count; i++)
         add_fact(ui, "source", str_of(ui->workspace->sources[i]));
+    for (size_t i = 0; i < ui->workspace->saved.len; i++)
+        add_fact(ui, "saved as", ui->workspace->saved.at[i]);
     add_fact(ui, "base", str_of(ui->workspace->base_source));
     if (info->base_time_ns)
         add_fact(ui, "base taken",
@@ -113,7 +115,12 @@ void act_details(struct ui *ui, int argument)
     (void)argument;
     if (!page_toggle(ui, STR("Details")))
         return;
+    bool estimating = ui->workspace->gc.settings.choice.on;
+    if (estimating)
+        page_add_gc(ui);
     add_columns(ui);
     add_selection(ui);
     add_profile(ui);
+    if (!estimating)
+        page_add_gc(ui);
 }

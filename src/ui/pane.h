@@ -61,7 +61,7 @@ struct pane {
 };
 
 extern const struct pane top_pane, tags_pane, source_pane, flame_pane, callers_pane, page_pane,
-    grid_pane, checks_pane;
+    grid_pane, checks_pane, picker_pane;
 
 /* These act on the active pane. */
 void list_move(struct ui *ui, enum motion motion);

@@ -71,6 +71,8 @@ struct ui {
     struct prompt prompt;
     struct buf message;
     enum message_kind message_kind;
+    struct buf activity;
+    bool activity_failed;
     struct buf to_replace; /* the file that the user has been asked about */
     struct buf emptiness;  /* why the selection is empty */
     uint64_t emptiness_version;
@@ -87,14 +89,15 @@ struct ui {
     struct page_state *page;
     struct grid_state *grid;
     struct checks_state *checks;
+    struct picker_state *picker;
 };
 
 /* ui.c */
 extern const struct pane *const panes[PANE_COUNT];
 /* Moves each pane from `before` to the ui's engine, which already shows the view. */
 void ui_adopt_panes(struct ui *ui, struct engine *before);
-/* Starts again with the workspace's engine, after the host has replaced it. */
-void ui_adopt_engine(struct ui *ui, const struct query *query);
+/* Forgets the choice of panes, and makes it again for the present profile. */
+void ui_fit_panes(struct ui *ui);
 enum pane_id ui_active(const struct ui *ui);
 const struct pane *ui_pane(const struct ui *ui);
 void ui_activate(struct ui *ui, enum pane_id pane);
@@ -111,6 +114,14 @@ struct str ui_emptiness(struct ui *ui);
 bool ui_save(struct ui *ui, struct str path, struct str bytes);
 /* Shows a report on a page, or saves it to its file. The view stays as it is. */
 bool ui_run_report(struct ui *ui, const struct settings *settings, struct str title);
+
+/* act_source.c */
+/* Passes an order to the host, or says why it failed. */
+bool ui_order(struct ui *ui, const struct ui_order *order);
+
+/* pane_picker.c */
+/* The first line of the screen while the list is in view. */
+struct str picker_title(const struct ui *ui);
 
 /* pane_checks.c */
 /* For the end of the first line; empty if there are no findings. */

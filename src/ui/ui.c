@@ -8,7 +8,17 @@
 
 const struct pane *const panes[PANE_COUNT] = {&top_pane,   &tags_pane,    &source_pane,
                                               &flame_pane, &callers_pane, &page_pane,
-                                              &grid_pane,  &checks_pane};
+                                              &grid_pane,  &checks_pane,  &picker_pane};
+
+void ui_fit_panes(struct ui *ui)
+{
+    /* Object sizes, the only label of a heap profile, are less use than callers. */
+    ui->side_pane =
+        profile_has_identity_labels(engine_profile(ui->engine)) ? PANE_TAGS : PANE_CALLERS;
+    if (ui->active == PANE_TAGS || ui->active == PANE_CALLERS)
+        ui->active = ui->roomy = ui->side_pane;
+    top_sort_by_cum(ui, ui->report.by_cum);
+}
 
 struct ui *ui_new(const struct workspace *w, const struct ui_host *host,
                   const struct settings *settings, struct error *err)
@@ -26,10 +36,7 @@ struct ui *ui_new(const struct workspace *w, const struct ui_host *host,
         ui_free(ui);
         return NULL;
     }
-    /* Object sizes, the only label of a heap profile, are less use than callers. */
-    ui->side_pane =
-        profile_has_identity_labels(engine_profile(ui->engine)) ? PANE_TAGS : PANE_CALLERS;
-    top_sort_by_cum(ui, settings->report.by_cum);
+    ui_fit_panes(ui);
     ui_say_filter_notes(ui);
     explain_missing_symbols(ui->engine, &ui->message);
     return ui;
@@ -48,6 +55,7 @@ void ui_free(struct ui *ui)
     buf_release(&ui->current.name);
     buf_release(&ui->current.function);
     buf_release(&ui->message);
+    buf_release(&ui->activity);
     buf_release(&ui->emptiness);
     buf_release(&ui->to_replace);
     buf_release(&ui->requests.clipboard);
@@ -76,45 +84,17 @@ void ui_on_long_work(struct ui *ui, void (*notify)(void *context), void *context
     engine_on_long_work(ui->engine, notify, context);
 }
 
-void ui_adopt_panes(struct ui *ui, struct engine *before)
+void ui_set_activity(struct ui *ui, struct str text, bool failed)
 {
-    ui->current.version = ui->emptiness_version = 0;
-    for (size_t i = 0; i < PANE_COUNT; i++)
-        if (panes[i]->adopt)
-            panes[i]->adopt(ui, before);
+    ui->activity.len = 0;
+    buf_add(&ui->activity, text);
+    ui->activity_failed = failed;
 }
 
-void ui_adopt_engine(struct ui *ui, const struct query *query)
+void ui_forget_error(struct ui *ui)
 {
-    for (size_t i = 0; i < PANE_COUNT; i++)
-        panes[i]->release(ui);
-    ui->top = NULL;
-    ui->tags = NULL;
-    ui->source = NULL;
-    ui->flame = NULL;
-    ui->callers = NULL;
-    ui->page = NULL;
-    ui->grid = NULL;
-    ui->checks = NULL;
-    ui->overlay = PANE_TOP;
-    ui->engine = ui->workspace->engine;
-    ui->comparison = (struct comparison){0};
-    ui->current.name.len = ui->current.version = ui->emptiness_version = 0;
-    ui->has_mark = false;
-    engine_on_long_work(ui->engine, ui->notify, ui->notify_context);
-    struct view before = ui_snapshot(ui);
-    struct view view = ui->view;
-    struct error err;
-    view.query = *query;
-    ui->view.query = (struct query){0};
-    /* The base may lack the sample type that was in view. */
-    if (!ui_show(ui, &view, &err)) {
-        ui_say_error(ui, &err);
-        (void)ui_show(
-            ui, &(struct view){.query = {.compare = query->compare, .name_untagged = true}}, &err);
-    }
-    ui_remember(ui, &before);
-    top_sort_by_cum(ui, ui->report.by_cum);
+    if (ui->message_kind == MESSAGE_ERROR)
+        ui->message.len = 0;
 }
 
 bool ui_is_prompting(const struct ui *ui)
@@ -222,6 +202,8 @@ void ui_key(struct ui *ui, uint32_t key)
     const struct action *action = action_find(key, ui_active(ui));
     if (action)
         action->run(ui, action->argument);
+    if (!ui->overlay && ui->picker && !ui->workspace->title.len)
+        ui->overlay = PANE_PICKER;
 }
 
 /* The title counts as part of its pane. */

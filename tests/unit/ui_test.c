@@ -59,10 +59,27 @@ static bool read_nothing(const char *path, size_t limit, struct buf *out, struct
     return error_set(err, "no files here");
 }
 
-static bool open_nothing(void *context, const char *path, struct buf *notes, struct error *err)
+static bool open_nothing(void *context, const struct ui_order *order, struct error *err)
 {
-    (void)context, (void)path, (void)notes;
-    return error_set(err, "no files here");
+    (void)context;
+    (void)order;
+    return error_set(err, "nothing opens here");
+}
+
+/* Sets of three, of which the last does not open. */
+static const struct catalog *list_sets(void *context, struct error *err)
+{
+    static struct catalog_entry entries[9];
+    static const struct catalog catalog = {{"folder", 6}, {entries, COUNT_OF(entries), 0}, 3, 6};
+    (void)context;
+    (void)err;
+    for (int i = 0; i < (int)COUNT_OF(entries); i++)
+        entries[i] = (struct catalog_entry){.set = i / 3,
+                                            .heading = STR("today"),
+                                            .described = true,
+                                            .opens = i % 3 < 2,
+                                            .kind = i % 3 ? STR("heap") : STR("cpu")};
+    return &catalog;
 }
 
 static bool nothing_exists(const char *path)
@@ -129,8 +146,9 @@ static void random_input(struct ui *ui, struct random *r, const struct canvas *c
 
 TEST(any_input_at_any_size_draws_a_whole_screen)
 {
-    static const struct ui_host host = {command_parse, command_complete, nothing_exists,
-                                        write_nothing, open_nothing,     NULL};
+    static const struct ui_host host = {
+        command_parse, command_complete, nothing_exists, write_nothing,
+        open_nothing,  list_sets,        NULL,           NULL};
     static const char *const sources[] = {"random.pb"};
     for (uint64_t seed = 1; seed <= 40; seed++) {
         struct random r = {seed};
@@ -138,6 +156,7 @@ TEST(any_input_at_any_size_draws_a_whole_screen)
         struct workspace w = {.engine = engine_new(p),
                               .source_files = source_files_new(read_nothing),
                               .sources = sources,
+                              .title = STR("random.pb"),
                               .source_count = 1};
         struct settings settings = settings_default();
         settings.query.compare = p->info.has_base ? COMPARE_PROFILES : COMPARE_OFF;
@@ -167,12 +186,9 @@ TEST(any_input_at_any_size_draws_a_whole_screen)
 
 static void move_to_profile(struct ui *ui, struct workspace *w, const struct profile *p)
 {
-    struct error err;
     struct engine *before = w->engine;
-    struct view view = ui->view;
-    ui->engine = w->engine = engine_new(p);
-    assert_true(ui_show(ui, &view, &err));
-    ui_adopt_panes(ui, before);
+    w->engine = engine_new(p);
+    ui_adopt(ui, ORDER_AGAIN);
     engine_free(before);
 }
 
@@ -189,6 +205,7 @@ TEST(panes_keep_their_places_in_a_newer_profile)
         struct workspace w = {.engine = engine_new(p),
                               .source_files = source_files_new(read_nothing),
                               .sources = sources,
+                              .title = STR("random.pb"),
                               .source_count = 1};
         struct settings settings = settings_default();
         struct error err;

@@ -4,6 +4,7 @@
 
 #include "proftop/engine/engine.h"
 #include "proftop/engine/tree.h"
+#include "proftop/profile/gc.h"
 #include "proftop/profile/work.h"
 #include "proftop/report/source_files.h"
 
@@ -21,13 +22,31 @@ struct report_hooks {
     bool (*draw_graph)(struct str dot, struct buf *out, struct error *err);
 };
 
+struct gc_settings {
+    struct gc_choice choice;
+    struct str heap; /* as -gc names it; empty to look for one beside the source */
+};
+
+/* How the profile in view came from the measured one. */
+struct workspace_gc {
+    struct gc_settings settings;
+    const struct profile *measured; /* NULL stands for the one in view */
+    /* NULL until they are needed. */
+    const struct profile *heaps[GC_BASIS_COUNT];
+    const char *heap_names[GC_BASIS_COUNT], *base_heap_names[GC_BASIS_COUNT];
+};
+
 /* What is open. The reports and the panes borrow it. */
 struct workspace {
     struct engine *engine;
     struct source_files *source_files;
     const struct report_hooks *hooks;
-    const char *const *sources; /* as the user named them */
+    const char *const *sources; /* as the user named them, but without credentials */
     size_t source_count;
+    const char *binary; /* the executable named before them, or NULL */
+    struct str title;   /* for where the profile names no program; empty while nothing is open */
+    str_vec saved;      /* the copies of what was fetched */
+    struct workspace_gc gc;
     const char *base_source;             /* NULL without one */
     const struct work *work, *base_work; /* NULL without their flags */
     VEC(struct other_input) other_inputs;
@@ -79,6 +98,7 @@ struct report_options {
 struct settings {
     struct query query;
     struct report_options report;
+    struct gc_settings gc;
 };
 
 struct settings settings_default(void);

@@ -8,7 +8,15 @@
 enum charset term_choose_charset(bool ascii_only);
 /* The size that the screen will have, so that it can be prepared before it opens. */
 void term_expected_size(int *width, int *height);
+/* Something besides the terminal that can change the screen. */
+struct term_waker {
+    int fd;
+    void (*serve)(void *context); /* called when `fd` is readable, to read it */
+    void *context;
+};
+
 /* Returns when the user quits or the terminal goes away, with the terminal restored. */
-bool term_run(struct ui *ui, enum charset charset, struct error *err);
+bool term_run(struct ui *ui, enum charset charset, const struct term_waker *waker,
+              struct error *err);
 
 #endif

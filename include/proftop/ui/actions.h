@@ -16,6 +16,7 @@ enum pane_id {
     PANE_PAGE, /* help, details or a report */
     PANE_GRID,
     PANE_CHECKS,
+    PANE_PICKER,
     PANE_COUNT,
 };
 
@@ -29,9 +30,11 @@ enum {
     IN_PAGE = 1 << PANE_PAGE,
     IN_GRID = 1 << PANE_GRID,
     IN_CHECKS = 1 << PANE_CHECKS,
+    IN_PICKER = 1 << PANE_PICKER,
     IN_PANES = IN_PAGE - 1,
     IN_OVERLAYS = IN_PAGE | IN_GRID | IN_CHECKS,
-    IN_ALL = IN_PANES | IN_OVERLAYS,
+    IN_ALL = IN_PANES | IN_OVERLAYS, /* all that show a profile */
+    IN_ANY = IN_ALL | IN_PICKER,
 };
 
 struct action {

@@ -4,8 +4,25 @@
 
 #include "proftop/report/report.h"
 #include "proftop/ui/canvas.h"
+#include "proftop/ui/catalog.h"
 
-/* What the : prompt needs from the layer that owns the flags and the files. */
+enum order_kind {
+    ORDER_AGAIN, /* read or fetch the same sources */
+    ORDER_GC,    /* change the GC estimate to `gc` */
+    ORDER_BASE,  /* open `path` as the base */
+    ORDER_ENTRY, /* open the catalog's `entry`, and `base_entry` unless that is negative */
+    ORDER_STOP,  /* abandon a fetch that a key began */
+};
+
+/* A wish for another profile. */
+struct ui_order {
+    enum order_kind kind;
+    struct gc_settings gc;
+    const char *path;
+    int entry, base_entry;
+};
+
+/* What the explorer needs from the layer that owns the flags and the files. */
 struct ui_host {
     /* Applies one line to `settings`, whose new strings go in `arena`. */
     bool (*parse_command)(const struct workspace *w, struct str line, struct settings *settings,
@@ -15,8 +32,11 @@ struct ui_host {
     bool (*file_exists)(const char *path);
     bool (*write_file)(const struct workspace *w, const char *path, struct str bytes,
                        struct error *err);
-    /* Gives the workspace a new engine, whose profile has this base. */
-    bool (*open_base)(void *context, const char *path, struct buf *notes, struct error *err);
+    /* Unless it fails, ui_adopt() is called before it returns or, after a fetch, later. */
+    bool (*order)(void *context, const struct ui_order *order, struct error *err);
+    /* Lists what is beside the source. The catalog lasts until the next call. */
+    const struct catalog *(*list)(void *context, struct error *err);
+    void (*describe_entry)(void *context, int entry);
     void *context;
 };
 
@@ -32,6 +52,15 @@ void ui_resize(struct ui *ui, int width, int height, enum charset charset);
 /* Shows lines of text until the next key. */
 void ui_notify(struct ui *ui, struct str notes);
 void ui_say_error(struct ui *ui, const struct error *err);
+/* The workspace has a new engine, as an order of this kind asked. The old one must still be alive.
+ */
+void ui_adopt(struct ui *ui, enum order_kind kind);
+/* A few words on a fetch that is under way or has failed; empty for none. They stay in view. */
+void ui_set_activity(struct ui *ui, struct str text, bool failed);
+/* Takes back an error that has been overtaken. */
+void ui_forget_error(struct ui *ui);
+/* Shows the list of profiles. */
+bool ui_pick(struct ui *ui, struct error *err);
 /* Heavy work waits until a later key or ui_draw() needs it, so apply all pending keys first. */
 void ui_key(struct ui *ui, uint32_t key);
 

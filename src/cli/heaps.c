@@ -1,0 +1,86 @@
+#include "heaps.h"
+
+#include "proftop/collect/fetch.h"
+#include "proftop/collect/sets.h"
+
+#include "naming.h"
+
+/* NULL if there is none. */
+static const char *heap_beside(const char *source, enum gc_basis basis, struct arena *arena)
+{
+    if (fetch_is_url(source))
+        return fetch_sibling_url(source, "heap", 0, arena);
+    struct companions found = sets_companions(source, arena);
+    return basis == GC_BY_RETENTION && found.heap ? found.heap : found.allocs;
+}
+
+/* A server's address alone would mean its CPU profile. */
+static const char *heap_named(const char *name, struct arena *arena)
+{
+    bool server =
+        fetch_is_url(name) && (fetch_is_index(name) || str_is(fetch_kind(name), "profile"));
+    return server ? fetch_sibling_url(name, "heap", 0, arena) : name;
+}
+
+static struct profile *load_heap(const struct request *r, struct names names, const char *shown,
+                                 const struct loading *l, struct error *err)
+{
+    struct source_options how = request_source_options(r, l);
+    how.duration_ms = 0;
+    how.pyroscope = (struct pyroscope_query){0};
+    how.unsaved = true;
+    struct naming naming = {r->options->symbolize, r->binary, NULL, &how.http, l->cancel_fd};
+    struct loaded loaded = {0};
+    struct profile *heap = NULL;
+    if (sources_load(names.at, names.len, &how, &loaded, err) &&
+        naming_apply(loaded.profile, &naming, l->notes, err) &&
+        (gc_check_heap(loaded.profile, err) ||
+         error_what(err, "cannot estimate GC from %s", shown))) {
+        heap = loaded.profile;
+        loaded.profile = NULL;
+    }
+    loaded_release(&loaded);
+    return heap;
+}
+
+bool heaps_load(struct heaps *out, const struct request *r, struct names sources, struct str named,
+                struct profile *window, const struct loading *l, struct error *err)
+{
+    struct arena *arena = &out->arena;
+    size_t count = named.len ? 1 : sources.len;
+    const char **names = arena_alloc(arena, count, sizeof *names);
+    out->profiles[GC_BY_ALLOCATION] = window;
+    out->names[GC_BY_ALLOCATION] = "the server's allocations over the same time";
+    for (enum gc_basis basis = window ? GC_BY_RETENTION : 0; basis < GC_BASIS_COUNT; basis++) {
+        bool found = named.len || !r->options->fetch.pyroscope.server.len;
+        for (size_t i = 0; found && i < count; i++) {
+            names[i] =
+                named.len ? heap_named(named.ptr, arena) : heap_beside(sources.at[i], basis, arena);
+            found = names[i] != NULL;
+        }
+        if (!found) {
+            error_set(err, "no heap profile was kept with this profile");
+            error_hint(err, "name one with -gc=FILE, or on the screen with :gc=FILE");
+            return error_what(err, "cannot estimate GC");
+        }
+        out->names[basis] = arena_printf(arena, "%s%s", fetch_display_name(names[0], arena),
+                                         count > 1 ? " and the others" : "")
+                                .ptr;
+        bool same = basis > 0 && strcmp(out->names[basis], out->names[0]) == 0;
+        out->profiles[basis] =
+            same ? out->profiles[0]
+                 : load_heap(r, (struct names){names, count}, out->names[basis], l, err);
+        if (!out->profiles[basis])
+            return false;
+    }
+    return true;
+}
+
+void heaps_release(struct heaps *h)
+{
+    if (h->profiles[GC_BY_RETENTION] != h->profiles[GC_BY_ALLOCATION])
+        profile_free(h->profiles[GC_BY_RETENTION]);
+    profile_free(h->profiles[GC_BY_ALLOCATION]);
+    arena_release(&h->arena);
+    *h = (struct heaps){0};
+}

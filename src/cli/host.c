@@ -1,0 +1,264 @@
+#include "host.h"
+
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "proftop/io/file.h"
+
+#include "command.h"
+#include "complete.h"
+#include "output.h"
+
+enum {
+    /* Between fetches the server's one CPU profiler is free for others. */
+    LIVE_REST_MS = 2000,
+    LIVE_PYROSCOPE_REST_MS = 15000,
+    LIVE_FILE_CHECK_MS = 500,
+    LIVE_COPIES_KEPT = 3,
+};
+
+static void show_activity(struct host *h)
+{
+    struct buf text = {0};
+    int left = h->job ? atomic_load(&h->job->seconds_left) : JOB_RESTING;
+    buf_puts(&text, h->stale ? "stale" : h->live ? "live" : "");
+    if (left != JOB_RESTING)
+        buf_printf(&text, "%s%s", text.len ? ", " : "",
+                   request_fetches(&h->job->request) ? "fetching" : "reading");
+    if (left > 0)
+        buf_printf(&text, ": %ds left", left);
+    ui_set_activity(h->ui, buf_str(&text), h->stale);
+    buf_release(&text);
+}
+
+static void drop_job(struct host *h)
+{
+    if (!h->job)
+        return;
+    job_cancel(h->job);
+    job_join(h->job);
+    job_release(h->job);
+    free(h->job);
+    h->job = NULL;
+}
+
+static void new_job(struct host *h, const struct request *r, enum material_part part)
+{
+    drop_job(h);
+    h->job = mem_alloc(1, sizeof *h->job);
+    h->job->request = *r;
+    h->job->part = part;
+    h->job->present = h->inputs->material.profile;
+    h->job->wake_fd = h->wake_fd;
+    h->job->stamp = h->stamp;
+}
+
+static void keep_live(struct host *h)
+{
+    const struct request *r = &h->inputs->request;
+    if (!h->live || h->job || !h->inputs->workspace.title.len)
+        return;
+    new_job(h, r, MATERIAL_ALL);
+    h->order = (struct ui_order){.kind = ORDER_AGAIN};
+    h->ordered = false;
+    h->job->until_change = !request_fetches(r);
+    h->job->rest_ms = h->job->until_change                     ? LIVE_FILE_CHECK_MS
+                      : r->options->fetch.pyroscope.server.len ? LIVE_PYROSCOPE_REST_MS
+                                                               : LIVE_REST_MS;
+    job_start(h->job, true);
+}
+
+/* Remembers the copies of one fetch of -live, and removes those of the oldest. */
+static void rotate_copies(struct host *h, const str_vec *saved)
+{
+    struct buf paths = {0};
+    for (size_t i = 0; i < saved->len; i++) {
+        buf_add(&paths, saved->at[i]);
+        buf_putc(&paths, '\0');
+    }
+    if (paths.len)
+        vec_push(&h->copies, paths);
+    if (h->copies.len <= LIVE_COPIES_KEPT)
+        return;
+    struct str rest = buf_str(&h->copies.at[0]);
+    for (struct str path; str_next(&rest, '\0', &path);)
+        unlink(path.ptr);
+    buf_release(&h->copies.at[0]);
+    memmove(h->copies.at, h->copies.at + 1, --h->copies.len * sizeof *h->copies.at);
+}
+
+static bool change(struct host *h, const struct ui_order *order, const struct request *r,
+                   struct job *job, struct buf *notes, struct error *err)
+{
+    bool chosen = order->kind == ORDER_GC || order->kind == ORDER_ENTRY;
+    struct gc_settings gc = chosen ? order->gc : h->inputs->workspace.gc.settings;
+    gc.choice.on = gc.choice.on && r->with_heaps;
+    struct outgoing old;
+    bool ok = inputs_change(h->inputs, r, job ? &job->material : NULL,
+                            job ? job->part : MATERIAL_ALL, gc, &old, notes, err);
+    ui_adopt(h->ui, order->kind);
+    outgoing_release(&old);
+    return ok;
+}
+
+static bool finish_job(struct host *h, struct error *err)
+{
+    struct job *job = h->job;
+    job_join(job);
+    *err = job->err;
+    if (job->part == MATERIAL_ALL && (job->ok || h->order.kind == ORDER_AGAIN)) {
+        if (h->stale && job->ok)
+            ui_forget_error(h->ui);
+        h->stamp = job->stamp;
+        h->stale = !job->ok;
+    }
+    if (!h->ordered)
+        rotate_copies(h, &job->material.saved);
+    else
+        note_saved_copies(&job->material.saved, &job->notes);
+    bool ok = job->ok && change(h, &h->order, &job->request, job, &job->notes, err);
+    if (ok && h->ordered)
+        ui_notify(h->ui, buf_str(&job->notes));
+    drop_job(h);
+    return ok;
+}
+
+void host_serve(void *host)
+{
+    struct host *h = host;
+    struct error err;
+    eventfd_t ignored;
+    (void)eventfd_read(h->wake_fd, &ignored);
+    /* A server that stays down is spoken of once; the header goes on saying so. */
+    bool known = h->stale && !h->ordered;
+    if (h->job && atomic_load(&h->job->done) && !finish_job(h, &err) && !known)
+        ui_say_error(h->ui, &err);
+    keep_live(h);
+    show_activity(h);
+}
+
+void host_settle(struct host *h)
+{
+    if (h->job && h->ordered) {
+        job_join(h->job);
+        host_serve(h);
+    }
+}
+
+/* Files are read at once, so that keys typed ahead go to the new profile. */
+static bool load(struct host *h, const struct ui_order *order, const struct request *r,
+                 enum material_part part, struct error *err)
+{
+    bool fetches = part == MATERIAL_BASE ? request_is_remote(r, r->base) : request_fetches(r);
+    new_job(h, r, part);
+    h->order = *order;
+    h->ordered = true;
+    job_start(h->job, fetches);
+    return !atomic_load(&h->job->done) || finish_job(h, err);
+}
+
+static bool order_gc(struct host *h, const struct ui_order *order, struct error *err)
+{
+    struct request r = h->inputs->request;
+    bool renamed = !str_equal(order->gc.heap, h->inputs->workspace.gc.settings.heap);
+    if (renamed)
+        r.heap = arena_str(&h->arena, order->gc.heap);
+    if (renamed || (order->gc.choice.on && !r.with_heaps)) {
+        r.with_heaps = true;
+        return load(h, order, &r, MATERIAL_HEAPS, err);
+    }
+    struct buf notes = {0};
+    bool ok = change(h, order, &r, NULL, &notes, err);
+    ui_notify(h->ui, buf_str(&notes));
+    buf_release(&notes);
+    return ok;
+}
+
+static bool order_entry(struct host *h, const struct ui_order *order, struct error *err)
+{
+    const struct request *now = &h->inputs->request;
+    const char **source = arena_alloc(&h->arena, 1, sizeof *source);
+    *source = arena_str(&h->arena, str_of(h->shelf.sources.at[order->entry])).ptr;
+    struct request r = {now->options, {source, 1}, .binary = now->binary};
+    if (order->base_entry >= 0)
+        r.base = arena_str(&h->arena, str_of(h->shelf.sources.at[order->base_entry])).ptr;
+    /* Work is done over the time of a CPU profile; it says nothing of the other kinds. */
+    struct str kind = h->shelf.catalog.entries.at[order->entry].kind;
+    if (str_is(kind, "cpu") || str_is(kind, "profile")) {
+        r = request_with_flags(r);
+        if (!r.work.len && !request_fetches(&r))
+            request_use_kept_work(&r, &h->arena);
+    }
+    struct ui_order opening = *order;
+    opening.gc = now->options->settings.gc;
+    return load(h, &opening, &r, MATERIAL_ALL, err);
+}
+
+static bool carry_out(struct host *h, const struct ui_order *order, struct error *err)
+{
+    struct request r = h->inputs->request;
+    if (!h->inputs->workspace.title.len && order->kind != ORDER_ENTRY && order->kind != ORDER_STOP)
+        return error_set(err, "no profile is open yet");
+    switch (order->kind) {
+    case ORDER_AGAIN:
+        if (h->job && h->order.kind == ORDER_AGAIN &&
+            atomic_load(&h->job->seconds_left) != JOB_RESTING)
+            return true;
+        return request_check_repeatable(&r, err) && load(h, order, &r, MATERIAL_ALL, err);
+    case ORDER_GC:
+        return order_gc(h, order, err);
+    case ORDER_BASE:
+        if (strcmp(order->path, "-") == 0)
+            return error_set(err, "standard input is the keyboard now") ||
+                   error_hint(err, "name a file or a URL");
+        r.base = arena_str(&h->arena, str_of(order->path)).ptr;
+        r.base_heap = r.base_work = STR("");
+        return load(h, order, &r, MATERIAL_BASE, err);
+    case ORDER_ENTRY:
+        return order_entry(h, order, err);
+    case ORDER_STOP:
+        if (h->ordered)
+            drop_job(h);
+        break;
+    }
+    return true;
+}
+
+static bool take_order(void *host, const struct ui_order *order, struct error *err)
+{
+    bool ok = carry_out(host, order, err);
+    keep_live(host);
+    show_activity(host);
+    return ok;
+}
+
+static const struct catalog *list(void *host, struct error *err)
+{
+    struct host *h = host;
+    return shelf_list(&h->shelf, &h->inputs->request, err) ? &h->shelf.catalog : NULL;
+}
+
+static void describe_entry(void *host, int entry)
+{
+    shelf_describe(&((struct host *)host)->shelf, entry);
+}
+
+void host_init(struct host *h, struct inputs *in)
+{
+    *h = (struct host){.calls = {command_parse, command_complete, file_exists, output_write_file,
+                                 take_order, list, describe_entry, h},
+                       .inputs = in,
+                       .wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
+                       .stamp = request_stamp(&in->request)};
+}
+
+void host_release(struct host *h)
+{
+    drop_job(h);
+    close(h->wake_fd);
+    for (size_t i = 0; i < h->copies.len; i++)
+        buf_release(&h->copies.at[i]);
+    vec_release(&h->copies);
+    shelf_release(&h->shelf);
+    arena_release(&h->arena);
+}

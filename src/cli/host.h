@@ -1,0 +1,38 @@
+/* Carries out what the explorer orders: reading again, the GC estimate, another profile, and -live.
+ */
+#ifndef PROFTOP_CLI_HOST_H
+#define PROFTOP_CLI_HOST_H
+
+#include "proftop/ui/ui.h"
+
+#include "inputs.h"
+#include "job.h"
+#include "shelf.h"
+
+struct host {
+    struct ui_host calls;
+    struct inputs *inputs;
+    struct ui *ui; /* the caller sets it */
+    int wake_fd;
+    bool live; /* the caller sets it, and then calls host_serve() */
+
+    struct job *job;        /* NULL while there is none */
+    struct ui_order order;  /* what it is for */
+    bool ordered;           /* by a key, and not by -live */
+    uint64_t stamp;         /* of the files in view */
+    bool stale;             /* the last reading failed */
+    VEC(struct buf) copies; /* what -live has saved: for each fetch, paths that end in a NUL */
+
+    struct shelf shelf;
+    struct arena arena; /* names that the user has typed or picked */
+};
+
+/* `h` must stay where it is. */
+void host_init(struct host *h, struct inputs *in);
+/* The callback of struct term_waker: shows how the job is doing, or its result. */
+void host_serve(void *host);
+/* Waits for a fetch that a key has begun. */
+void host_settle(struct host *h);
+void host_release(struct host *h);
+
+#endif

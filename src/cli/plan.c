@@ -1,0 +1,115 @@
+#include "plan.h"
+
+#include <unistd.h>
+
+#include "proftop/io/file.h"
+
+#include "naming.h"
+#include "shelf.h"
+
+#define DIFF_USAGE "usage: proftop diff [flags] BASE NEW"
+
+static const char *take_word(struct options *o)
+{
+    const char *word = o->sources.at[0];
+    memmove(o->sources.at, o->sources.at + 1, --o->sources.len * sizeof *o->sources.at);
+    return word;
+}
+
+bool plan_take_command(struct options *o, const char *command)
+{
+    return o->sources.len && strcmp(o->sources.at[0], command) == 0 && take_word(o);
+}
+
+bool plan_wants_explorer(const struct options *o)
+{
+    const struct report_options *report = &o->settings.report;
+    bool asks_for_report = report->kind != REPORT_NONE || report->has_gate || report->output.len ||
+                           report->format != FORMAT_TEXT;
+    return o->screen_width || (!asks_for_report && isatty(STDOUT_FILENO));
+}
+
+/* Turns "diff BASE NEW" into a source and a base, and checks the flags that compare. */
+static bool plan_comparison(struct options *o, bool diff, struct error *err)
+{
+    const struct report_options *report = &o->settings.report;
+    if (diff + (o->base.len > 0) + (o->diff_base.len > 0) > 1)
+        return error_set(err, "diff, -base and -diff_base cannot be combined") ||
+               error_hint(err, "name one base");
+    if (diff && o->sources.len != 2)
+        return error_set(err, "diff takes two profiles") || error_hint(err, DIFF_USAGE);
+    if (diff && !o->sources.at[0][0])
+        return error_set(err, "the name of the base is empty") || error_hint(err, DIFF_USAGE);
+    if (diff)
+        o->base = str_of(take_word(o));
+    bool based = o->base.len || o->diff_base.len;
+    bool ours = report->has_gate || o->settings.query.scale != SCALE_DEFAULT ||
+                query_is_split(&o->settings.query) || o->base_work.len;
+    o->subtract = based && !diff && !ours && !plan_wants_explorer(o);
+    if (!based && (o->base_work.len || o->base_gc.len))
+        return error_set(err, "there is no base to compare with") || error_hint(err, DIFF_USAGE);
+    if (report->has_gate && (report->kind > REPORT_TOP || o->screen_width))
+        return error_set(err, "-fail_above prints the rows that fail, and nothing else") ||
+               error_hint(err, "leave out the other report");
+    return true;
+}
+
+static bool check_usage(const struct options *o, struct error *err)
+{
+    if (o->sources.len == 0 && !o->fetch.pyroscope.server.len) {
+        error_set(err, "no profile was named");
+        return error_hint(
+            err,
+            "usage: proftop [flags] SOURCE...; - is standard input, and -help lists the flags");
+    }
+    if (o->screen_width && o->settings.report.kind != REPORT_NONE) {
+        error_set(err, "-screen and a report cannot both be printed");
+        return error_hint(err, "leave one of them out");
+    }
+    if ((o->keys.len || o->live) && !plan_wants_explorer(o)) {
+        error_set(err, o->keys.len ? "-keys needs a screen to play on" : "-live needs a screen");
+        return error_hint(err, "%srun it on a terminal without a report flag",
+                          o->keys.len ? "add -screen=80x24, or " : "");
+    }
+    if (o->capture.pid || o->capture.process.len || o->capture.signal.len) {
+        error_set(err, "-pid, -process and -signal are for capture and watch");
+        return error_hint(err, "write proftop capture -pid PID -signal TRAP");
+    }
+    return naming_check_mode(o->symbolize, err);
+}
+
+static bool check_places(const struct request *r, struct error *err)
+{
+    const struct options *o = r->options;
+    bool alone = r->sources.len == 1 && !r->base && o->settings.report.kind == REPORT_NONE;
+    struct arena arena = {0};
+    const char *place = NULL;
+    for (size_t i = 0; !alone && !o->fetch.pyroscope.server.len && i <= r->sources.len; i++) {
+        const char *name = i < r->sources.len ? r->sources.at[i] : r->base;
+        if (name && shelf_is_place(name))
+            place = fetch_display_name(name, &arena);
+    }
+    if (place) {
+        error_set(err, "%s is a directory of profiles, and not one of them", place);
+        error_hint(err, "name it alone, with no report flag, to list them or to pick from them");
+    }
+    arena_release(&arena);
+    return !place;
+}
+
+bool plan_request(struct options *o, struct request *r, struct error *err)
+{
+    bool diff = plan_take_command(o, "diff");
+    bool has_binary = o->sources.len > 1 && naming_is_executable(o->sources.at[0]);
+    const char *binary = has_binary ? take_word(o) : NULL;
+    if (!plan_comparison(o, diff, err) || !check_usage(o, err))
+        return false;
+    struct str base = o->diff_base.len ? o->diff_base : o->base;
+    /* One file twice, with filters that differ, is two selections of it. */
+    if (base.len && o->sources.len == 1 && query_is_split(&o->settings.query) &&
+        file_same(base.ptr, o->sources.at[0]))
+        base = STR("");
+    *r = request_with_flags((struct request){
+        o, {o->sources.at, o->sources.len}, .base = base.len ? base.ptr : NULL, .binary = binary});
+    return check_places(r, err) && (!o->live || request_check_repeatable(r, err));
+}

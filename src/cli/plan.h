@@ -1,0 +1,13 @@
+/* Makes sense of the command line's words and of how its flags go together. */
+#ifndef PROFTOP_CLI_PLAN_H
+#define PROFTOP_CLI_PLAN_H
+
+#include "request.h"
+
+/* Takes a first word that is `command` off the sources. */
+bool plan_take_command(struct options *o, const char *command);
+bool plan_wants_explorer(const struct options *o);
+/* The request borrows `o`. */
+bool plan_request(struct options *o, struct request *r, struct error *err);
+
+#endif

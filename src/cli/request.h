@@ -1,0 +1,45 @@
+/* What to open, and how the loading is watched. */
+#ifndef PROFTOP_CLI_REQUEST_H
+#define PROFTOP_CLI_REQUEST_H
+
+#include "flags.h"
+
+/* Sources as the user named them, credentials included. */
+struct names {
+    const char *const *at;
+    size_t len;
+};
+
+/* A plain value, whose strings outlast it. */
+struct request {
+    const struct options *options;
+    struct names sources;
+    const char *base, *binary; /* or NULL */
+    bool with_heaps;
+    struct str heap, base_heap;                           /* empty to look beside the source */
+    struct str work, work_before, work_metric, base_work; /* as the flags of these names */
+};
+
+/* As in struct source_options. `cancel_fd` is an eventfd, which the loading may raise itself. */
+struct loading {
+    struct buf *notes;
+    int cancel_fd;
+    void (*reading)(void *context, const char *name, uint64_t done, uint64_t size);
+    void (*waiting)(void *context, const char *name, int64_t left_ms);
+    void *context;
+};
+
+/* With the heap profiles and the work counts that its options name. */
+struct request request_with_flags(struct request r);
+struct source_options request_source_options(const struct request *r, const struct loading *l);
+bool request_is_remote(const struct request *r, const char *name);
+/* True if opening it has to wait for a server. */
+bool request_fetches(const struct request *r);
+/* Fails for a pipe, which can be read only once. */
+bool request_check_repeatable(const struct request *r, struct error *err);
+/* Takes the work counts that a capture kept with the source and the base, if any. */
+void request_use_kept_work(struct request *r, struct arena *arena);
+/* A number that changes when one of its files does. */
+uint64_t request_stamp(const struct request *r);
+
+#endif

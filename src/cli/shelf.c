@@ -1,0 +1,143 @@
+#include "shelf.h"
+
+#include "proftop/base/path.h"
+#include "proftop/io/file.h"
+#include "proftop/report/describe.h"
+
+bool shelf_is_place(const char *name)
+{
+    return sets_is_folder(name) || (fetch_is_url(name) && fetch_is_index(name));
+}
+
+static void add_set(struct shelf *s, int index)
+{
+    const struct set *set = &s->sets.sets.at[index];
+    struct buf heading = {0};
+    buf_puts(&heading, describe_time(set->time_ns, true).text);
+    if (set->pid)
+        buf_printf(&heading, "  pid %lld", (long long)set->pid);
+    struct str text = arena_take(&s->arena, &heading);
+    for (size_t i = 0; i < set->file_count; i++) {
+        vec_push(&s->catalog.entries, (struct catalog_entry){.set = index,
+                                                             .heading = text,
+                                                             .reason = set->reason,
+                                                             .kind = set->files[i].kind});
+        vec_push(&s->sources, set->files[i].path);
+        vec_push(&s->files, &set->files[i]);
+    }
+}
+
+static bool list_folder(struct shelf *s, const struct request *r, struct error *err)
+{
+    const char *folder = r->sources.at[0];
+    if (!sets_is_folder(folder)) {
+        size_t slash = str_find_last(str_of(folder), '/');
+        folder = slash == STR_NOT_FOUND
+                     ? "."
+                     : arena_str(&s->arena, str_head(str_of(folder), slash + 1)).ptr;
+    }
+    if (!sets_list(folder, &s->sets, err))
+        return false;
+    s->catalog.title = arena_str(&s->arena, str_of(folder));
+    for (int i = 0; i < (int)s->sets.sets.len; i++)
+        add_set(s, i);
+    for (int i = 0; i < (int)s->sources.len; i++) {
+        if (file_same(s->sources.at[i], r->sources.at[0]))
+            s->catalog.open = i;
+        if (r->base && file_same(s->sources.at[i], r->base))
+            s->catalog.open_base = i;
+    }
+    return true;
+}
+
+static bool list_server(struct shelf *s, const struct request *r, struct error *err)
+{
+    /* Keys wait for this answer, so it may not take the usual minute. */
+    enum {
+        INDEX_TIMEOUT_MS = 5000
+    };
+    const char *source = r->sources.at[0];
+    const char *url = fetch_is_index(source) ? source : fetch_sibling_url(source, "", 0, &s->arena);
+    struct http_options http = r->options->fetch.http;
+    http.timeout_ms = http.timeout_ms ? http.timeout_ms : INDEX_TIMEOUT_MS;
+    if (!fetch_index_read(url, &http, -1, &s->index, err))
+        return false;
+    s->catalog.title = str_of(fetch_display_name(url, &s->arena));
+    for (size_t i = 0; i < s->index.entries.len; i++) {
+        const struct index_entry *e = &s->index.entries.at[i];
+        int64_t ms = fetch_duration_ms(fetch_url(e->url, r->options->fetch.duration_ms, &s->arena));
+        struct catalog_entry entry = {
+            .described = true, .opens = true, .kind = e->kind, .remark = str_of(e->help)};
+        if (ms)
+            entry.duration = arena_printf(&s->arena, "%gs", (double)ms / 1000);
+        if (e->count >= 0)
+            entry.total = arena_printf(&s->arena, "%s", describe_count(e->count).text);
+        if (url != source && str_equal(e->kind, fetch_kind(source)))
+            s->catalog.open = (int)i;
+        vec_push(&s->catalog.entries, entry);
+        vec_push(&s->sources, e->url);
+    }
+    return true;
+}
+
+bool shelf_list(struct shelf *s, const struct request *r, struct error *err)
+{
+    if (r->options->fetch.pyroscope.server.len)
+        return error_set(err, "Pyroscope has no list of profiles to pick from") ||
+               error_hint(err, "o opens another selector or range as the base");
+    struct shelf fresh = {.catalog = {.open = -1, .open_base = -1}};
+    bool ok =
+        fetch_is_url(r->sources.at[0]) ? list_server(&fresh, r, err) : list_folder(&fresh, r, err);
+    if (ok && fresh.sources.len == 0) {
+        error_set(err, "there are no profiles in %.*s", STR_ARG(fresh.catalog.title));
+        ok = error_hint(err, "proftop capture collects some");
+    }
+    shelf_release(ok ? s : &fresh);
+    if (ok)
+        *s = fresh;
+    return ok;
+}
+
+void shelf_describe(struct shelf *s, int entry)
+{
+    struct catalog_entry *e = &s->catalog.entries.at[entry];
+    struct set_file *file = s->files.at[entry];
+    set_file_read(&s->sets, file);
+    e->described = true;
+    e->opens = file->state == SET_FILE_WHOLE;
+    e->kind = file->kind;
+    e->remark = path_base(str_of(file->path));
+    if (!e->opens) {
+        struct str why = file->state == SET_FILE_TRACE ? STR("for go tool trace") : file->problem;
+        e->remark = arena_printf(&s->arena, "%s%s%.*s", set_file_state_name(file->state),
+                                 why.len ? ": " : "", STR_ARG(why));
+        return;
+    }
+    e->total =
+        arena_printf(&s->arena, "%s", unit_format(file->total, file->unit, STR("auto")).text);
+    if (file->duration_ns)
+        e->duration = arena_printf(&s->arena, "%s",
+                                   unit_format(file->duration_ns, STR("ns"), STR("auto")).text);
+}
+
+void shelf_print_index(const struct shelf *s, struct buf *out)
+{
+    struct arena arena = {0};
+    buf_printf(out, "%-14s %7s  %s\n", "kind", "count", "URL");
+    for (size_t i = 0; i < s->sources.len; i++) {
+        const struct catalog_entry *e = &s->catalog.entries.at[i];
+        note_add(out, "%-14.*s %7.*s  %s", STR_ARG(e->kind), STR_ARG(e->total),
+                 fetch_display_name(s->sources.at[i], &arena));
+    }
+    arena_release(&arena);
+}
+
+void shelf_release(struct shelf *s)
+{
+    vec_release(&s->catalog.entries);
+    vec_release(&s->sources);
+    vec_release(&s->files);
+    set_list_release(&s->sets);
+    fetch_index_release(&s->index);
+    arena_release(&s->arena);
+}

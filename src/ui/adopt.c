@@ -1,0 +1,96 @@
+/* Carries the view over to another profile. */
+#include "proftop/profile/columns.h"
+#include "proftop/report/explain.h"
+
+#include "state.h"
+
+static void start_panes_afresh(struct ui *ui)
+{
+    for (size_t i = 0; i < PANE_PICKER; i++)
+        panes[i]->release(ui);
+    ui->top = NULL;
+    ui->tags = NULL;
+    ui->source = NULL;
+    ui->flame = NULL;
+    ui->callers = NULL;
+    ui->page = NULL;
+    ui->grid = NULL;
+    ui->checks = NULL;
+    ui->overlay = PANE_TOP;
+    ui->has_mark = false;
+}
+
+/* The new profile may lack the sample type that was in view, or the work to scale by. */
+static void show_or_start_over(struct ui *ui, const struct view *view)
+{
+    struct error err;
+    bool paired =
+        view->query.compare == COMPARE_PROFILES && engine_profile(ui->engine)->info.has_base;
+    struct view plain = {.query = {.compare = paired ? COMPARE_PROFILES : COMPARE_OFF,
+                                   .source_path = view->query.source_path,
+                                   .trim_path = view->query.trim_path,
+                                   .name_untagged = true}};
+    ui->view.query = (struct query){0};
+    if (ui_show(ui, view, &err))
+        return;
+    ui_say_error(ui, &err);
+    (void)ui_show(ui, &plain, &err);
+}
+
+/* What the new side selected, against the base if there is one. */
+static struct query query_for_pair(struct ui *ui)
+{
+    struct query query = query_side(&ui->view.query, false, &ui->lasting);
+    query.compare = engine_profile(ui->engine)->info.has_base ? COMPARE_PROFILES : COMPARE_OFF;
+    if (query.scale == SCALE_WORK && !ui->workspace->base_work)
+        query.scale = SCALE_DEFAULT;
+    return query;
+}
+
+/* A tenant's filter would leave nothing of a heap profile, which has no tenants. */
+static void drop_what_is_absent(struct ui *ui, struct query *query)
+{
+    const struct profile *p = engine_profile(ui->engine);
+    const struct query before = *query;
+    for (size_t i = 0; i < before.filter_count; i++)
+        if (filter_is_on_labels(&before.filters[i]) &&
+            profile_find_key(p, before.filters[i].key) == ID_NONE)
+            query_clear_key(query, &ui->lasting, before.filters[i].key);
+    if (column_find(p, query->sample_type) == ID_NONE)
+        query->sample_type = STR("");
+    query->tagroot = query->tagleaf = STR("");
+}
+
+void ui_adopt(struct ui *ui, enum order_kind kind)
+{
+    struct engine *before = ui->engine;
+    struct view view = ui->view;
+    bool same_program = kind == ORDER_AGAIN || kind == ORDER_GC;
+    if (!same_program)
+        start_panes_afresh(ui);
+    ui->engine = ui->workspace->engine;
+    ui->comparison = (struct comparison){0};
+    ui->current.version = ui->emptiness_version = 0;
+    engine_on_long_work(ui->engine, ui->notify, ui->notify_context);
+    if (same_program) {
+        show_or_start_over(ui, &view);
+        for (size_t i = 0; i < PANE_COUNT; i++)
+            if (panes[i]->adopt)
+                panes[i]->adopt(ui, before);
+        return;
+    }
+    /* The largest change is what one came for. */
+    if (engine_profile(ui->engine)->info.has_base)
+        ui->current.name.len = 0;
+    view.query = query_for_pair(ui);
+    if (kind == ORDER_BASE) {
+        struct view alone = ui_snapshot(ui);
+        ui_remember(ui, &alone);
+    } else {
+        drop_what_is_absent(ui, &view.query);
+        view.zoom_depth = ui->undo.len = ui->redo.len = 0;
+    }
+    show_or_start_over(ui, &view);
+    ui_fit_panes(ui);
+    explain_missing_symbols(ui->engine, &ui->message);
+}

@@ -1,0 +1,65 @@
+/* The part of the details page that is about garbage collection. */
+#include "proftop/profile/names.h"
+#include "proftop/profile/units.h"
+
+#include "page.h"
+
+/* A time and its share, in 15 cells. */
+static struct str time_and_share(struct ui *ui, double ns, double share)
+{
+    struct figure time = unit_format_rounded(ns, unit_find(STR("ns")));
+    return show_text(ui, "%*s%s %5.1f%%", MAX(8 - show_width(ui, str_of(time.text)), 0), "",
+                     time.text, share * 100);
+}
+
+static void add_allocators(struct ui *ui, int64_t pool)
+{
+    static const char *const meanings[] = {"It decides how often GC runs",
+                                           "It decides how much each cycle marks"};
+    const struct workspace_gc *gc = &ui->workspace->gc;
+    struct gc_allocators allocators;
+    gc_allocators_find(&allocators, gc->heaps);
+    page_heading(ui, "Estimated GC time of the top allocators");
+    page_entry(ui, STR(""), show_text(ui, "%15s  %15s", "by allocation", "by retention"));
+    for (size_t i = 0; i < allocators.first.len; i++) {
+        const struct gc_allocator *a = &allocators.first.at[i];
+        page_entry(ui, STR(""),
+                   show_text(ui, "%s  %s  %.*s",
+                             time_and_share(ui, (double)pool * a->shares[0], a->shares[0]).ptr,
+                             time_and_share(ui, (double)pool * a->shares[1], a->shares[1]).ptr,
+                             STR_ARG(name_without_path(a->name))));
+    }
+    gc_allocators_release(&allocators);
+    for (enum gc_basis basis = 0; basis < GC_BASIS_COUNT; basis++) {
+        bool from_start = basis == GC_BY_ALLOCATION && !gc->heaps[basis]->info.duration_ns;
+        page_entry(ui, str_of(gc_basis_name(basis)),
+                   show_text(ui, "%s. From %s%s.", meanings[basis], gc->heap_names[basis],
+                             from_start ? ", whose counts run from process start" : ""));
+    }
+}
+
+void page_add_gc(struct ui *ui)
+{
+    const struct workspace_gc *gc = &ui->workspace->gc;
+    const struct profile *p = gc->measured ? gc->measured : engine_profile(ui->engine);
+    struct gc_choice choice = gc->settings.choice;
+    struct gc_times times;
+    if (!gc_measure(p, &times) || times.total <= 0 || !profile_is_from_go(p))
+        return;
+    int64_t pool = gc_pool(&times, choice);
+    if (gc->heaps[GC_BY_ALLOCATION])
+        add_allocators(ui, pool);
+    page_heading(ui, "Measured GC time in the whole profile");
+    for (enum gc_class kind = 0; kind < GC_CLASS_COUNT; kind++) {
+        double ns = (double)times.by_class[kind];
+        page_entry(ui, STR(""),
+                   show_text(ui, "%s  %s", time_and_share(ui, ns, ns / (double)times.total).ptr,
+                             gc_class_name(kind)));
+    }
+    page_entry(ui, STR("estimate"),
+               show_text(ui, "The background workers%s took %s. %s",
+                         choice.move_assists ? " and the assists" : "",
+                         unit_format(pool, STR("ns"), STR("auto")).text,
+                         choice.on ? "That is now under the frames named " GC_FRAME_NAME "."
+                                   : "The A key shares that among the code that allocates."));
+}
