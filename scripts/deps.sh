@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the missing packages of some groups, or with --check only names them.
-# Usage: deps.sh [--check] build|test|system|lint|go ...
+# Usage: deps.sh [--check] build|test|system|package|lint|go ...
 set -eu
 
 # Group, how to look for it, what to look for, Debian package, and what it is elsewhere.
@@ -28,6 +28,13 @@ test command openssl openssl OpenSSL's command
 system command prometheus prometheus Prometheus
 system command /usr/sbin/sshd openssh-server OpenSSH's server
 system command ssh openssh-client OpenSSH's client
+package command dpkg-shlibdeps dpkg-dev Debian's packaging tools
+system command dpkg-shlibdeps dpkg-dev Debian's packaging tools
+system command lintian lintian Lintian
+system command clang clang Clang
+system command git git Git
+system command zsh zsh zsh
+system command fish fish fish
 lint command clang-format clang-format clang-format
 lint command clang-tidy clang-tidy clang-tidy
 lint command shellcheck shellcheck ShellCheck

@@ -40,7 +40,7 @@ class Linters(Case):
         )
 
     def test_shell_scripts(self):
-        self.assert_clean(["shellcheck", ".ci/run", *files("scripts/*.sh", "completions/*.bash")])
+        self.assert_clean(["shellcheck", ".ci/run", *files("*/*.sh", "completions/*.bash")])
 
     def test_python(self):
         tools = files("scripts/*.py", "bench/*.py")
