@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "proftop/base/path.h"
+#include "proftop/collect/fetch.h"
 #include "proftop/io/file.h"
 #include "proftop/profile/builder.h"
 #include "proftop/profile/columns.h"
@@ -145,10 +146,15 @@ static void fit_to_output(struct options *o)
         o->live = false;
 }
 
+static bool has_command(const struct options *o, const char *name)
+{
+    return o->sources.len && strcmp(o->sources.at[0], name) == 0;
+}
+
 static void fit_to_sources(struct options *o)
 {
     struct query *query = &o->settings.query;
-    bool diff = o->sources.len && strcmp(o->sources.at[0], "diff") == 0;
+    bool diff = has_command(o, "diff");
     bool compares = diff || query_is_split(query);
     if (!is_given(o, "scale") && (!compares || (query->scale == SCALE_WORK && !o->work.len)))
         query->scale = SCALE_DEFAULT;
@@ -157,14 +163,32 @@ static void fit_to_sources(struct options *o)
     if (!is_given(o, "work_metric") && !o->work_before.len &&
         str_find(o->work, STR("://")) == STR_NOT_FOUND)
         o->work_metric = STR("");
+}
 
-    /* With a server, every source would be taken for a query. */
-    bool queries = o->sources.len == 0 || is_given(o, "pyroscope") || is_given(o, "query") ||
-                   is_given(o, "from") || is_given(o, "until") || is_given(o, "group_by") ||
-                   (strchr(vec_last(&o->sources), '{') && !file_exists(vec_last(&o->sources)));
-    if (!queries ||
-        (!is_given(o, "pyroscope") && o->sources.len == 0 && o->fetch.pyroscope.query.len == 0))
+/* With a server, every source would be taken for a query. */
+static bool asks_pyroscope(const struct options *o)
+{
+    if (is_given(o, "pyroscope") || is_given(o, "query") || is_given(o, "from") ||
+        is_given(o, "until") || is_given(o, "group_by"))
+        return true;
+    if (o->sources.len == 0)
+        return o->fetch.pyroscope.query.len > 0;
+    const char *last = vec_last(&o->sources);
+    return strchr(last, '{') && !file_exists(last);
+}
+
+static void fit_to_servers(struct options *o)
+{
+    if (!asks_pyroscope(o))
         o->fetch.pyroscope = (struct pyroscope_query){0};
+    if (is_given(o, "seconds") || has_command(o, "capture") || has_command(o, "watch"))
+        return;
+    /* A time would turn a snapshot, such as the heap's, into its change over that time. */
+    for (size_t i = 0; i < o->sources.len; i++) {
+        const char *name = o->sources.at[i];
+        if (fetch_is_url(name) && !str_starts(fetch_kind(name), "profile"))
+            o->fetch.duration_ms = 0;
+    }
 }
 
 /* Empty if there is no file to read. */
@@ -194,6 +218,7 @@ bool config_apply(struct options *o, struct arena *arena, struct error *err)
     buf_release(&text);
     fit_to_output(o);
     fit_to_sources(o);
+    fit_to_servers(o);
     return ok;
 }
 

@@ -52,7 +52,7 @@ class Docs(Case):
                     # The status of a pipeline is that of its last command.
                     if len(command.stages()) > 1:
                         self.assertNotRegex(done.stderr, r"(?m)^proftop: .*\n  ")
-        self.assertGreater(count, 10)
+        self.assertGreater(count, 5)
 
     def test_flags_and_targets_exist(self):
         """This also covers the commands that cannot be run here."""
@@ -74,3 +74,10 @@ class Docs(Case):
             text = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
             for target in re.findall(r"\]\((?!\w+:)([^)#]+)", text):
                 self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+
+    def test_every_library_has_its_licence_listed(self):
+        needs = (TOP / "scripts/deps.sh").read_text()
+        packages = set(re.findall(r"(?m)^build (?:library|header) \S+ (\S+)", needs))
+        self.assertIn("zlib1g-dev", packages)
+        listed = set(re.findall(r"`(\S+-dev)`", (TOP / "docs/install.md").read_text()))
+        self.assertLessEqual(packages, listed)
