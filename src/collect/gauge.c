@@ -18,19 +18,6 @@ static bool read_process(struct gauge *g, struct process_usage *usage, struct er
            error_hint(err, "if it was restarted, give its new pid");
 }
 
-static bool metrics_sum(struct str scrape, struct str metric, double *sum)
-{
-    for (struct str line; str_next(&scrape, '\n', &line);) {
-        struct str rest = str_tail(line, metric.len);
-        if (str_equal(str_head(line, metric.len), metric) && rest.len &&
-            strchr(" {", rest.ptr[0])) {
-            *sum = strtod(str_tail(rest, str_find_last(rest, '}') + 1).ptr, NULL);
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool read_metrics(struct gauge *g, struct process_usage *usage, struct error *err)
 {
     struct arena arena = {0};

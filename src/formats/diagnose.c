@@ -2,6 +2,14 @@
 
 #include "proftop/base/text.h"
 
+#include "encoding.h"
+#include "lines.h"
+#include "scan.h"
+
+#define HINT_FORMATS                                                                               \
+    "give a pprof profile, Go text, a goroutine dump, perf script, folded stacks, speedscope or "  \
+    "V8 JSON"
+
 static const struct {
     const char *signature, *cause, *hint;
 } signatures[] = {
@@ -11,10 +19,15 @@ static const struct {
      "the bytes are lost; download it again with curl -o FILE"},
     {"\x1f\xef\xbf\xbd", "it was rewritten as UTF-8 text",
      "the bytes are lost; download it again with curl -o FILE"},
-    {"PERFILE2", "it is a perf.data file", "convert it to pprof with perf_to_profile"},
+    {"PERFILE2", "it is a perf.data file", "read it through perf: perf script -i FILE | proftop -"},
     {"\177ELF", "it is an executable, not a profile", "name the profile that was taken from it"},
-    {"\x28\xb5\x2f\xfd", "it is compressed with zstd", "unpack it: zstd -dc FILE | proftop -"},
-    {"\x04\x22\x4d\x18", "it is compressed with LZ4", "unpack it: lz4 -dc FILE | proftop -"},
+    {"FLR", "it is a Java Flight Recorder file",
+     "convert it to pprof or to folded stacks, as async-profiler's jfrconv does"},
+    {"JAVA PROFILE 1.0", "it is a Java heap dump, not a profile", "open it in a heap analyzer"},
+    {"go1.7 heap dump", "it is a Go heap dump, not a profile", "fetch /debug/pprof/heap"},
+    {"H4sI", "it is gzip data in base64", "decode it: base64 -d FILE | proftop -"},
+    {"HTTP/", "it starts with the headers of an HTTP reply", "fetch it again without curl's -i"},
+    {"version https://git-lfs", "it is a Git LFS pointer", "fetch the file itself: git lfs pull"},
     {"BZh", "it is compressed with bzip2", "unpack it: bzip2 -dc FILE | proftop -"},
     {"\3757zXZ", "it is compressed with xz", "unpack it: xz -dc FILE | proftop -"},
     {"PK\3\4", "it is a zip archive", "unpack it, and name a profile inside"},
@@ -22,15 +35,36 @@ static const struct {
 
 static bool is_text(struct str head)
 {
+    size_t controls = 0;
     for (size_t i = 0; i < head.len; i++)
-        if ((uint8_t)head.ptr[i] < '\t')
-            return false;
-    return true;
+        controls += (uint8_t)head.ptr[i] < '\t';
+    return controls * 200 <= head.len;
+}
+
+static size_t find_signature(struct str head)
+{
+    size_t i = 0;
+    while (i < COUNT_OF(signatures) && !str_starts(head, signatures[i].signature))
+        i++;
+    return i;
+}
+
+bool diagnose_is_text(struct str head)
+{
+    return is_text(head) && find_signature(head) == COUNT_OF(signatures);
+}
+
+bool diagnose_is_metrics(struct str head)
+{
+    struct str first = head_first_line(head);
+    return text_has(head, "# TYPE ") ||
+           (text_has(first, "=\"") && text_has(first, "\"} ") && !text_has(first, ";"));
 }
 
 static bool is_html(struct str text)
 {
-    static const char *const starts[] = {"<!doctype html", "<html", "<head", "<body", "<a href"};
+    static const char *const starts[] = {"<!doctype html", "<html", "<head",   "<body",  "<a href",
+                                         "<!--",           "<meta", "<script", "<title", "<h1"};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         struct str start = str_of(starts[i]);
         if (str_equal_fold(str_head(text, start.len), start))
@@ -41,23 +75,36 @@ static bool is_html(struct str text)
 
 static bool diagnose_text(struct str text, struct error *err)
 {
-    text = str_trim(str_tail(text, str_starts(text, "\xef\xbb\xbf") ? 3 : 0));
+    text = str_trim(encoding_without_mark(text));
+    if (text.len == 0) {
+        error_set(err, "the file is empty but for white space");
+        return error_hint(err, "check the command that wrote it, and take the profile again");
+    }
     if (is_html(text)) {
         error_set(err, "it is an HTML page, not a profile");
         return error_hint(
-            err, "a sign-in page or a proxy may have answered; check the URL and the credentials");
+            err,
+            text_has(text, "Types of profiles available")
+                ? "this is Go's index of profiles; fetch one of them, such as /debug/pprof/heap"
+                : "a sign-in page or a proxy may have answered; check the URL and the credentials");
     }
-    struct str line;
-    str_cut(text, '\n', &line, &text);
-    line = str_trim(line);
+    if (str_starts(text, "<") && text_has(text, "<svg")) {
+        error_set(err, "it is an SVG picture, not a profile");
+        return error_hint(err, "give the profile or the folded stacks that it was drawn from");
+    }
+    if (diagnose_is_metrics(text)) {
+        error_set(err, "it holds Prometheus metrics, not a profile");
+        return error_hint(err, "fetch a path under /debug/pprof/; metrics go with -work");
+    }
+    struct str line = text;
+    head_next_line(&text, &line);
     struct str shown = text_head(line, 120, CHARSET_UTF8);
-    error_set(err, "it is text, not a pprof profile: \"%.*s%s\"", STR_ARG(shown),
+    error_set(err, "it is text in no format that proftop knows: \"%.*s%s\"", STR_ARG(shown),
               shown.len < line.len ? "..." : "");
     if (text.len == 0)
         return error_hint(
             err, "this may be a server's error reply; fix that, and fetch the profile again");
-    return error_hint(
-        err, "proftop reads the protobuf form; from Go, fetch it without debug=1 or debug=2");
+    return error_hint(err, HINT_FORMATS);
 }
 
 bool diagnose_unknown(struct str head, struct error *err)
@@ -67,11 +114,10 @@ bool diagnose_unknown(struct str head, struct error *err)
         return error_hint(
             err, "the profiler may not have been stopped; Go writes a CPU profile only then");
     }
-    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
-        if (str_starts(head, signatures[i].signature)) {
-            error_set(err, "%s", signatures[i].cause);
-            return error_hint(err, "%s", signatures[i].hint);
-        }
+    size_t known = find_signature(head);
+    if (known < COUNT_OF(signatures)) {
+        error_set(err, "%s", signatures[known].cause);
+        return error_hint(err, "%s", signatures[known].hint);
     }
     if (str_starts(head, "go 1.") && str_find(str_head(head, 16), STR(" trace")) != STR_NOT_FOUND) {
         error_set(err, "it is a Go execution trace, not a profile");
@@ -84,7 +130,7 @@ bool diagnose_unknown(struct str head, struct error *err)
     if (is_text(head))
         return diagnose_text(head, err);
     error_set(err, "it is binary data in no format that proftop knows");
-    return error_hint(err, "give a pprof profile, gzipped or not");
+    return error_hint(err, HINT_FORMATS);
 }
 
 void diagnose_line_ends(struct str head, struct error *err)

@@ -1,5 +1,8 @@
 #include "encoding.h"
 
+#include <string.h>
+
+#include "proftop/base/mem.h"
 #include "proftop/base/text.h"
 
 enum encoding {
@@ -9,12 +12,20 @@ enum encoding {
     WINDOWS_1252,
 };
 
-static enum encoding detect(struct str bytes)
+/* One of the two forms of UTF-16, or else UTF8. */
+static enum encoding detect_utf16(struct str bytes)
 {
     if (str_starts(bytes, "\xff\xfe") || (bytes.len >= 2 && bytes.ptr[0] && !bytes.ptr[1]))
         return UTF16_LITTLE;
     if (str_starts(bytes, "\xfe\xff") || (bytes.len >= 2 && !bytes.ptr[0] && bytes.ptr[1]))
         return UTF16_BIG;
+    return UTF8;
+}
+
+static enum encoding detect(struct str bytes)
+{
+    if (detect_utf16(bytes) != UTF8)
+        return detect_utf16(bytes);
     uint32_t code;
     for (size_t len; bytes.len; bytes = str_tail(bytes, len))
         if ((len = utf8_decode(bytes, &code)) == 0)
@@ -57,4 +68,95 @@ void encoding_to_utf8(struct str bytes, struct buf *out)
         if (code != 0xfeff && !(code == '\n' && previous == '\r'))
             utf8_encode(out, code == '\r' ? '\n' : code);
     }
+}
+
+struct str encoding_without_mark(struct str text)
+{
+    return str_tail(text, str_starts(text, "\xef\xbb\xbf") ? 3 : 0);
+}
+
+static bool is_ascii(struct str text)
+{
+    uint64_t bits = 0;
+    size_t i = 0;
+    for (uint64_t word; i + sizeof word <= text.len; i += sizeof word) {
+        memcpy(&word, text.ptr + i, sizeof word);
+        bits |= word;
+    }
+    for (; i < text.len; i++)
+        bits |= (uint8_t)text.ptr[i];
+    return !(bits & UINT64_C(0x8080808080808080));
+}
+
+struct str encoding_repair(struct str line, struct buf *scratch)
+{
+    if (is_ascii(line))
+        return line;
+    uint32_t code;
+    for (size_t i = 0; i < line.len; i++)
+        if (utf8_decode(str_tail(line, i), &code) > 1)
+            return line;
+    scratch->len = 0;
+    while (line.len)
+        utf8_encode(scratch, take_character(&line, WINDOWS_1252));
+    return buf_str(scratch);
+}
+
+bool utf16_sniff(struct str head)
+{
+    enum {
+        SAMPLE_BYTES = 128
+    };
+    enum encoding encoding = detect_utf16(head);
+    bool marked = encoding != UTF8 && head.ptr[0] && head.ptr[1];
+    size_t ascii = 0;
+    size_t count = 0;
+    for (head = str_head(head, SAMPLE_BYTES); encoding != UTF8 && head.len; count++) {
+        uint32_t code = take_utf16_unit(&head, encoding);
+        if (code < '\t')
+            return false;
+        ascii += code < 0x7f;
+    }
+    return marked || (count > 2 && 2 * ascii > count);
+}
+
+struct utf16 {
+    struct stream stream;
+    struct stream *below;
+    enum encoding encoding;
+    struct buf text;
+};
+
+static bool fill_from_utf16(struct stream *s, struct error *err)
+{
+    enum {
+        LONGEST_CHARACTER = 4
+    };
+    struct utf16 *u = (struct utf16 *)s;
+    struct str bytes;
+    if (!stream_peek(u->below, LONGEST_CHARACTER, &bytes, err))
+        return false;
+    if (u->encoding == UTF8)
+        u->encoding = detect_utf16(bytes);
+    size_t offered = bytes.len;
+    size_t kept = offered < LONGEST_CHARACTER ? 0 : LONGEST_CHARACTER - 1;
+    for (u->text.len = 0; bytes.len > kept;)
+        utf8_encode(&u->text, take_character(&bytes, u->encoding));
+    stream_skip(u->below, offered - bytes.len);
+    s->pending = buf_str(&u->text);
+    return true;
+}
+
+static void close_utf16(struct stream *s)
+{
+    buf_release(&((struct utf16 *)s)->text);
+}
+
+struct stream *utf16_stream(struct stream *below)
+{
+    struct utf16 *u = mem_alloc(1, sizeof *u);
+    u->stream.fill = fill_from_utf16;
+    u->stream.close = close_utf16;
+    u->below = below;
+    return &u->stream;
 }

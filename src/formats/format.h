@@ -1,17 +1,29 @@
-/* What a reader of one profile format provides. The table of them is in load.c. */
+/* What a reader of one profile format provides. The table of them is in detect.c. */
 #ifndef PROFTOP_FORMATS_FORMAT_H
 #define PROFTOP_FORMATS_FORMAT_H
 
-#include "proftop/io/stream.h"
-#include "proftop/profile/builder.h"
+#include "draft.h"
+#include "lines.h"
 
-struct format {
-    /* Decides from the first few kB of the data, which are not empty. */
-    bool (*sniff)(struct str head);
-    bool (*read)(struct stream *in, struct builder *b, struct error *err);
+enum {
+    HEAD_BYTES = 64 << 10
 };
 
-bool pprof_sniff(struct str head);
+/* Decides from the first HEAD_BYTES of the data, which are not empty. */
+typedef bool format_sniff(struct str head);
+/* Fills the draft, or fails the reading. A binary format reads the stream under the lines. */
+typedef void format_read(struct text_lines *lines, struct draft *d);
+
+/* Finds the format of the data, and reads it. */
+struct profile *detect_and_read(struct reading *r);
+
+format_sniff pprof_sniff;
+/* It has tables of its own, and so needs no draft. */
 bool pprof_read(struct stream *in, struct builder *b, struct error *err);
+
+format_sniff cpu_words_sniff, heap_sniff, jemalloc_sniff, count_sniff, contention_sniff,
+    threads_sniff, java_sniff, goroutines_sniff, json_sniff, perf_sniff, folded_sniff;
+format_read cpu_words_read, heap_read, jemalloc_read, count_read, contention_read, threads_read,
+    java_read, goroutines_read, json_read, perf_read, folded_read;
 
 #endif

@@ -3,20 +3,31 @@
 #include <inttypes.h>
 
 #include "proftop/io/gzip.h"
+#include "proftop/io/lz4.h"
+#include "proftop/io/zstd.h"
 #include "proftop/profile/merge.h"
 
 #include "diagnose.h"
+#include "encoding.h"
 #include "format.h"
 
 enum {
-    HEAD_BYTES = 4096,
-    MAX_COMPRESSION_LAYERS = 4,
+    SIGNATURE_BYTES = 128,
+    RAW_HEAD_BYTES = 4096,
     /* How far past a decoding error to look for damage in the compression below it. */
     DAMAGE_SEARCH_BYTES = 64 << 20,
 };
 
-static const struct format formats[] = {
-    {pprof_sniff, pprof_read},
+typedef struct stream *stream_wrapper(struct stream *below);
+
+static const struct {
+    format_sniff *sniff;
+    stream_wrapper *wrap;
+} compressions[] = {
+    {gzip_sniff, gzip_stream},
+    {zstd_sniff, zstd_stream},
+    {lz4_sniff, lz4_stream},
+    {lz4_legacy_sniff, lz4_legacy_stream},
 };
 
 /* The top of the stack of streams. It passes chunks through and reports progress. */
@@ -24,7 +35,8 @@ struct loader {
     struct stream stream;
     const char *name;
     const struct load_options *options;
-    struct stream *layers[MAX_COMPRESSION_LAYERS + 2]; /* the caller's stream first */
+    /* The caller's stream, the decompressors, one for UTF-16, and one that reads ahead. */
+    struct stream *layers[MAX_COMPRESSION_LAYERS + 3];
     size_t top;
     bool broken; /* a stream failed, and must not be read again */
 };
@@ -39,27 +51,59 @@ static bool fill_with_progress(struct stream *s, struct error *err)
     return !l->broken;
 }
 
-static void push_layer(struct loader *l, struct stream *(*wrap)(struct stream *))
+static void push_layer(struct loader *l, stream_wrapper *wrap)
 {
     l->layers[l->top + 1] = wrap(l->layers[l->top]);
-    l->top++;
+    l->layers[++l->top]->limit = l->layers[0]->limit;
+}
+
+/* Only the frame after these tells zstd from LZ4. */
+static bool peek_past_skippable_frames(struct stream *s, struct str *head, struct error *err)
+{
+    enum {
+        HEADER_BYTES = 8
+    };
+    for (uint64_t left = 0; stream_peek(s, left ? 1 : HEADER_BYTES, head, err);) {
+        if (!left && (head->len < HEADER_BYTES || !skippable_frame_sniff(*head)))
+            return stream_peek(s, SIGNATURE_BYTES, head, err);
+        if (head->len == 0) {
+            error_set(err, "the file is truncated: it ends inside a skippable frame");
+            return error_hint(err, HINT_TRUNCATED);
+        }
+        if (!left) {
+            for (size_t i = HEADER_BYTES; i-- > HEADER_BYTES / 2;)
+                left = left << 8 | (uint8_t)head->ptr[i];
+            left += HEADER_BYTES;
+        }
+        size_t count = (size_t)MIN(left, head->len);
+        stream_skip(s, count);
+        left -= count;
+    }
+    return false;
 }
 
 static bool unpack(struct loader *l, struct error *err)
 {
+    struct str head;
     for (;;) {
-        struct str head;
-        if (!stream_peek(l->layers[l->top], 2, &head, err))
+        if (!peek_past_skippable_frames(l->layers[l->top], &head, err))
             return false;
-        if (!gzip_sniff(head))
+        size_t i = 0;
+        while (i < COUNT_OF(compressions) && !compressions[i].sniff(head))
+            i++;
+        if (i == COUNT_OF(compressions))
             break;
         if (l->top == MAX_COMPRESSION_LAYERS) {
-            error_set(err, "it is compressed more than %d times over", MAX_COMPRESSION_LAYERS);
-            return error_hint(err, "if it really is a profile, unpack it first with gunzip");
+            error_set(err, "it is compressed more than %d times over, which is the nesting limit",
+                      MAX_COMPRESSION_LAYERS);
+            return error_hint(err, "if it really is a profile, unpack it first");
         }
-        push_layer(l, gzip_stream);
+        push_layer(l, compressions[i].wrap);
     }
-    if (l->top > 0)
+    if (utf16_sniff(head))
+        push_layer(l, utf16_stream);
+    /* A thread does not pay for itself on a small file. */
+    if (l->top > 0 && (l->layers[0]->size == 0 || l->layers[0]->size > STREAM_CHUNK_BYTES))
         push_layer(l, stream_read_ahead);
     return true;
 }
@@ -70,8 +114,9 @@ static void prefer_stream_error(struct loader *l, struct error *err)
 {
     uint64_t limit = l->stream.offset + DAMAGE_SEARCH_BYTES;
     struct str chunk = STR(" ");
-    while (l->top > 0 && !l->broken && chunk.len && l->stream.offset < limit)
-        stream_next(&l->stream, &chunk, err);
+    while (l->top > 0 && !l->broken && l->stream.offset < limit && chunk.len &&
+           stream_next(&l->stream, &chunk, err)) {
+    }
 }
 
 static struct profile *read_format(struct loader *l, struct error *err)
@@ -79,17 +124,19 @@ static struct profile *read_format(struct loader *l, struct error *err)
     struct str head;
     if (!stream_peek(&l->stream, HEAD_BYTES, &head, err))
         return NULL;
-    head = str_head(head, HEAD_BYTES);
-    const struct format *format = NULL;
-    for (size_t i = 0; !format && head.len && i < COUNT_OF(formats); i++)
-        if (formats[i].sniff(head))
-            format = &formats[i];
-    struct builder *b = builder_new();
-    if (format ? format->read(&l->stream, b, err) : diagnose_unknown(head, err))
-        return builder_finish(b, err);
-    builder_free(b);
-    prefer_stream_error(l, err);
-    return NULL;
+    struct buf copy = {0};
+    buf_add(&copy, str_head(head, HEAD_BYTES));
+    struct reading reading = {.in = &l->stream,
+                              .head = buf_str(&copy),
+                              .name = l->name,
+                              .max_size = l->options->max_size,
+                              .notes = l->options->notes,
+                              .err = err};
+    struct profile *p = detect_and_read(&reading);
+    buf_release(&copy);
+    if (!p)
+        prefer_stream_error(l, err);
+    return p;
 }
 
 struct profile *load_stream(struct stream *in, const char *name, const struct load_options *options,
@@ -100,8 +147,9 @@ struct profile *load_stream(struct stream *in, const char *name, const struct lo
     struct profile *p = NULL;
     struct buf raw_head = {0};
     struct str head;
-    if (stream_peek(in, HEAD_BYTES, &head, err)) {
-        buf_add(&raw_head, str_head(head, HEAD_BYTES));
+    in->limit = options->max_size ? options->max_size : DEFAULT_MAX_SIZE;
+    if (stream_peek(in, RAW_HEAD_BYTES, &head, err)) {
+        buf_add(&raw_head, str_head(head, RAW_HEAD_BYTES));
         p = unpack(&l, err) ? read_format(&l, err) : NULL;
     }
     for (; l.top > 0; l.top--) {
@@ -142,6 +190,9 @@ struct profile *load_files(const char *const *paths, size_t count,
     struct merge *m = merge_new();
     for (size_t i = 0; i < count; i++) {
         struct profile *p = load_file(paths[i], options, err);
+        if (p && p->info.has_base)
+            note_add(options->notes, "%s: it is a comparison; only its new side is merged",
+                     paths[i]);
         bool ok = p && (merge_add(m, p, err) || error_what(err, "cannot merge %s", paths[i]));
         profile_free(p);
         if (!ok) {

@@ -153,6 +153,14 @@ static bool read_scrape(struct scraper *s, struct str bytes, struct str metric,
     return ok;
 }
 
+static void scraper_release(struct scraper *s)
+{
+    arena_release(&s->arena);
+    vec_release(&s->series.labels);
+    intern_release(&s->identities);
+    vec_release(&s->before);
+}
+
 bool work_read_counter(struct str before, struct str after, struct str metric,
                        const struct profile *p, struct work *w, struct buf *notes,
                        struct error *err)
@@ -175,9 +183,18 @@ bool work_read_counter(struct str before, struct str after, struct str metric,
     /* tenantd_jobs_total counts jobs. */
     metric.len -= str_ends(metric, "_total") || str_ends(metric, "_count") ? strlen("_total") : 0;
     w->unit = arena_str(&w->arena, str_tail(metric, str_find_last(metric, '_') + 1));
-    arena_release(&s.arena);
-    vec_release(&s.series.labels);
-    intern_release(&s.identities);
-    vec_release(&s.before);
+    scraper_release(&s);
+    return ok;
+}
+
+bool metrics_sum(struct str scrape, struct str metric, double *sum)
+{
+    struct scraper s = {0};
+    struct error ignored;
+    bool ok = read_scrape(&s, scrape, metric, NULL, NULL, &ignored) && s.before.len > 0;
+    *sum = 0;
+    for (size_t i = 0; i < s.before.len; i++)
+        *sum += s.before.at[i];
+    scraper_release(&s);
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -25,9 +26,26 @@ void stream_skip(struct stream *s, size_t count)
     s->offset += count;
 }
 
+static bool refill(struct stream *s, struct error *err)
+{
+    if (!s->fill(s, err))
+        return false;
+    s->filled += s->pending.len;
+    if (!s->limit || MAX(s->filled, s->size) <= s->limit)
+        return true;
+    static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};
+    uint64_t limit = s->limit;
+    size_t unit = 0;
+    for (; limit % 1024 == 0 && unit + 1 < COUNT_OF(units); unit++)
+        limit /= 1024;
+    s->pending = STR("");
+    error_set(err, "its data is larger than the size limit of %" PRIu64 "%s", limit, units[unit]);
+    return error_hint(err, "if it really is a profile, raise the limit with -max_size");
+}
+
 bool stream_next(struct stream *s, struct str *chunk, struct error *err)
 {
-    if (s->pending.len == 0 && !s->fill(s, err))
+    if (s->pending.len == 0 && !refill(s, err))
         return false;
     *chunk = s->pending;
     stream_skip(s, chunk->len);
@@ -36,13 +54,13 @@ bool stream_next(struct stream *s, struct str *chunk, struct error *err)
 
 bool stream_peek(struct stream *s, size_t count, struct str *head, struct error *err)
 {
-    if (s->pending.len == 0 && !s->fill(s, err))
+    if (s->pending.len == 0 && !refill(s, err))
         return false;
     if (s->pending.len && s->pending.len < count) {
         struct buf joined = {0};
         bool ok = true;
         buf_add(&joined, s->pending);
-        while (s->pending.len && joined.len < count && (ok = s->fill(s, err)))
+        while (s->pending.len && joined.len < count && (ok = refill(s, err)))
             buf_add(&joined, s->pending);
         buf_release(&s->joined);
         s->joined = joined;

@@ -6,12 +6,12 @@ import os
 from pprof_writer import Writer, field, message
 from product import (
     CASES,
+    DATA,
     PUBLIC,
     R1,
     TENANTD,
     Case,
     needs_public,
-    public_profiles,
     report,
     run,
     screen,
@@ -42,9 +42,8 @@ class KnownAnswers(Case):
 
     @needs_public
     def test_public_profiles(self):
-        truth = {PUBLIC / row["file"]: row for row in table(PUBLIC / "truth.tsv")}
-        for path in public_profiles():
-            row = truth[path]
+        for row in table(PUBLIC / "truth.tsv"):
+            path = PUBLIC / row["file"]
             with self.subTest(file=path.name):
                 result = report("-top", "-sample_index", row["sample_type"], path)
                 self.assertEqual(result["total"], int(row["total"]))
@@ -54,7 +53,22 @@ class KnownAnswers(Case):
                         (hottest["name"], hottest["flat"]),
                         (row["hottest_function"], int(row["hottest_flat"])),
                     )
-                self.assertIn("4 Flame", screen("j2j<Enter>3j5j<Enter>4jl<Enter>r", path))
+                self.assert_draws(path)
+
+    def test_our_files_draw_in_every_pane(self):
+        good = {row["file"] for row in table(CASES / "cases.tsv") if row["expect"] == "ok"}
+        for path in [*(CASES / name for name in sorted(good)), *(DATA / "prometheus").iterdir()]:
+            with self.subTest(file=path.name):
+                self.assert_draws(path)
+
+    def assert_draws(self, path):
+        """The first screen has four panes, and the second the fifth."""
+        first = screen("", path, size="160x48")
+        drawn = first + screen("j2j<Enter>3j4jl<Enter>r5j<Enter>", path, size="160x48")
+        if "2 Tags" not in drawn:
+            drawn += screen("2", path)
+        for pane in ("1 Top", "2 Tags", "3 Source", "4 Flame", "5 Callers"):
+            self.assertIn(pane, drawn)
 
 
 class Sources(Case):

@@ -13,5 +13,7 @@ bool work_read_table(struct str bytes, const struct profile *p, struct work *w, 
 bool work_read_counter(struct str before, struct str after, struct str metric,
                        const struct profile *p, struct work *w, struct buf *notes,
                        struct error *err);
+/* The sum of a metric's series in one such scrape. False if it has none. */
+bool metrics_sum(struct str scrape, struct str metric, double *sum);
 
 #endif

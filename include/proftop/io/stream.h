@@ -21,6 +21,8 @@ struct stream {
     _Atomic uint64_t offset; /* bytes handed out; another thread may watch it for progress */
     uint64_t size;           /* 0 if unknown */
     uint64_t trailing;       /* bytes that a decompressor found after its data and ignored */
+    uint64_t limit;          /* reading fails past this many bytes; 0 for no limit */
+    uint64_t filled;
 };
 
 /* "-" is standard input. */

@@ -1,0 +1,257 @@
+#include "draft.h"
+
+#include <math.h>
+
+#include "proftop/base/path.h"
+
+#include "scan.h"
+
+uint32_t draft_string(struct draft *d, const char *text)
+{
+    return builder_string(d->builder, str_of(text));
+}
+
+struct value_type draft_type(struct draft *d, const char *type, const char *unit)
+{
+    uint32_t name = draft_string(d, type);
+    return (struct value_type){name, draft_string(d, unit)};
+}
+
+uint32_t draft_column(struct draft *d, const char *type, const char *unit)
+{
+    vec_push(&d->columns, draft_type(d, type, unit));
+    return (uint32_t)d->columns.len - 1;
+}
+
+uint32_t draft_function(struct draft *d, struct str name, bool is_symbol, struct str file,
+                        int64_t start_line)
+{
+    struct function f = {.name = builder_string(d->builder, name), .start_line = start_line};
+    f.system_name = is_symbol ? f.name : 0;
+    f.file = file.len ? builder_string(d->builder, file) : 0;
+    uint64_t key[] = {pair_key(f.name, f.file), (uint64_t)start_line};
+    uint32_t id = intern_add(&d->function_keys, INTERN_KEY(key));
+    if (id == builder_peek(d->builder)->functions.len)
+        builder_add_function(d->builder, &f);
+    return id;
+}
+
+uint32_t draft_location(struct draft *d, uint64_t address, uint32_t mapping,
+                        const struct frame *frames, size_t count)
+{
+    uint64_t place[] = {address, mapping};
+    d->key.len = 0;
+    buf_add(&d->key, INTERN_KEY(place));
+    for (size_t i = 0; i < count; i++) {
+        int64_t words[] = {frames[i].function, frames[i].line};
+        buf_add(&d->key, INTERN_KEY(words));
+    }
+    uint32_t id = intern_add(&d->location_keys, buf_str(&d->key));
+    if (id == d->locations.len) {
+        vec_push(&d->locations, (struct location){.address = address,
+                                                  .mapping = mapping,
+                                                  .first_frame = (uint32_t)d->frames.len,
+                                                  .frame_count = (uint32_t)count});
+        vec_append(&d->frames, frames, count);
+    }
+    return id;
+}
+
+uint32_t draft_line(struct draft *d, uint32_t function, int64_t line)
+{
+    return draft_location(d, 0, ID_NONE, &(struct frame){.function = function, .line = line}, 1);
+}
+
+void draft_push(struct draft *d, uint32_t location)
+{
+    if (reading_check_depth(d->reading, d->stack.len + 1))
+        vec_push(&d->stack, location);
+}
+
+void draft_push_address(struct draft *d, uint64_t address)
+{
+    draft_push(d, draft_location(d, address, ID_NONE, NULL, 0));
+}
+
+void draft_reverse_stack(struct draft *d)
+{
+    for (size_t i = 0; i < d->stack.len / 2; i++) {
+        uint32_t other = d->stack.at[d->stack.len - 1 - i];
+        d->stack.at[d->stack.len - 1 - i] = d->stack.at[i];
+        d->stack.at[i] = other;
+    }
+}
+
+static void add_label(struct draft *d, uint32_t label)
+{
+    if (label != ID_NONE)
+        vec_push(&d->labels, label);
+}
+
+void draft_label(struct draft *d, struct str key, struct str text)
+{
+    uint32_t name = builder_string(d->builder, key);
+    add_label(d, builder_label(d->builder, name, builder_string(d->builder, text), 0, 0));
+}
+
+void draft_number_label(struct draft *d, const char *key, int64_t number, const char *unit)
+{
+    struct value_type is = draft_type(d, key, unit);
+    add_label(d, builder_label(d->builder, is.type, 0, number, is.unit));
+}
+
+uint32_t draft_sample(struct draft *d)
+{
+    uint32_t stack =
+        lists_intern(&d->stacks, &d->stack_index, (struct ids){d->stack.at, d->stack.len});
+    uint64_t key = pair_key(
+        stack, builder_intern_label_set(d->builder, (struct ids){d->labels.at, d->labels.len}));
+    uint32_t id = d->keeps_repeats ? (uint32_t)d->samples.len : numbering_add(&d->sample_keys, key);
+    if (id == d->samples.len)
+        vec_push(&d->samples, key);
+    d->stack.len = d->labels.len = 0;
+    return id;
+}
+
+static void fail_overflow(struct draft *d)
+{
+    reading_fail(d->reading, "no total would be right; check the program that wrote it",
+                 "its values overflow 64 bits");
+}
+
+void draft_add(struct draft *d, uint32_t sample, uint32_t column, struct amount amount)
+{
+    uint32_t id = numbering_add(&d->cell_keys, pair_key(sample, column));
+    if (id == d->cells.len)
+        vec_push(&d->cells, (struct draft_cell){.sample = sample, .column = column});
+    struct amount *sum = &d->cells.at[id].sum;
+    sum->fraction += amount.fraction;
+    if (__builtin_add_overflow(sum->whole, amount.whole, &sum->whole))
+        fail_overflow(d);
+}
+
+void draft_sample_values(struct draft *d, const int64_t *values)
+{
+    uint32_t sample = draft_sample(d);
+    for (uint32_t i = 0; i < d->columns.len; i++)
+        draft_add(d, sample, i, (struct amount){.whole = values[i]});
+}
+
+struct amount draft_amount(struct draft *d, double value)
+{
+    if (fabs(value) < 0x1p63)
+        return (struct amount){(int64_t)value, value - trunc(value)};
+    fail_overflow(d);
+    return (struct amount){0};
+}
+
+int64_t draft_product(struct draft *d, int64_t a, int64_t b)
+{
+    int64_t product;
+    if (!__builtin_mul_overflow(a, b, &product))
+        return product;
+    fail_overflow(d);
+    return 0;
+}
+
+static bool looks_like_program(struct str file)
+{
+    struct str name = path_base(file);
+    return file.len && file.ptr[0] != '[' && !str_ends(name, ".so") && !text_has(name, ".so.") &&
+           !text_has(name, ".so_") && !text_has(name, ".so ") && !str_ends(name, ".map");
+}
+
+void draft_lead_with_program(struct draft *d)
+{
+    const struct profile *p = builder_peek(d->builder);
+    uint32_t program = 0;
+    while (program < d->mappings.len &&
+           !looks_like_program(profile_string(p, d->mappings.at[program].file)))
+        program++;
+    if (program == d->mappings.len)
+        return;
+    struct mapping first = d->mappings.at[0];
+    d->mappings.at[0] = d->mappings.at[program];
+    d->mappings.at[program] = first;
+    for (size_t i = 0; i < d->locations.len; i++) {
+        uint32_t *mapping = &d->locations.at[i].mapping;
+        if (*mapping == 0 || *mapping == program)
+            *mapping = program - *mapping;
+    }
+}
+
+/* A stack that is all the profiler's own stays whole. */
+static struct ids without_own_frames(const struct draft *d, struct ids stack)
+{
+    for (size_t i = 0; d->own_file && i < stack.len; i++) {
+        uint32_t mapping = d->locations.at[stack.at[i]].mapping;
+        if (mapping == ID_NONE || d->mappings.at[mapping].file != d->own_file)
+            return (struct ids){stack.at + i, stack.len - i};
+    }
+    return stack;
+}
+
+static void add_samples(struct draft *d, const int64_t *values, const uint32_t *stacks)
+{
+    size_t width = d->columns.len;
+    for (size_t side = 0; side < (d->is_pair ? 2U : 1U); side++) {
+        if (side == 1) {
+            builder_info(d->builder)->has_base = true;
+            builder_info(d->builder)->base_start = profile_sample_count(builder_peek(d->builder));
+        }
+        for (size_t i = 0; i < d->samples.len; i++) {
+            const int64_t *own = values + i * width + side;
+            if (!d->is_pair || *own)
+                builder_add_sample(d->builder, stacks[d->samples.at[i] >> 32],
+                                   (uint32_t)d->samples.at[i], own, d->is_pair ? 1 : width);
+        }
+    }
+}
+
+void draft_finish(struct draft *d)
+{
+    struct builder *b = d->builder;
+    size_t width = d->columns.len;
+    if (!reading_check_growth(d->reading, (uint64_t)d->samples.len * width, "values"))
+        return;
+    for (size_t i = 0; i < (d->is_pair ? 1 : width); i++)
+        builder_name_column(b, i, d->columns.at[i]);
+    for (size_t i = 0; i < d->mappings.len; i++)
+        builder_add_mapping(b, &d->mappings.at[i]);
+    vec_reserve(&d->frames, 1);
+    for (size_t i = 0; i < d->locations.len; i++)
+        builder_add_location(b, &d->locations.at[i], d->frames.at + d->locations.at[i].first_frame);
+
+    uint32_t *stacks = mem_alloc(lists_count(&d->stacks), sizeof *stacks);
+    for (uint32_t i = 0; i < lists_count(&d->stacks); i++)
+        stacks[i] = builder_intern_stack(b, without_own_frames(d, lists_get(&d->stacks, i)));
+    int64_t *values = mem_alloc(d->samples.len * width, sizeof *values);
+    for (size_t i = 0; i < d->cells.len; i++) {
+        const struct draft_cell *c = &d->cells.at[i];
+        if (__builtin_add_overflow(c->sum.whole, llround(c->sum.fraction),
+                                   &values[c->sample * width + c->column]))
+            fail_overflow(d);
+    }
+    add_samples(d, values, stacks);
+    free(values);
+    free(stacks);
+}
+
+void draft_release(struct draft *d)
+{
+    vec_release(&d->columns);
+    vec_release(&d->mappings);
+    vec_release(&d->locations);
+    vec_release(&d->frames);
+    vec_release(&d->stack);
+    vec_release(&d->labels);
+    intern_release(&d->function_keys);
+    intern_release(&d->location_keys);
+    buf_release(&d->key);
+    lists_release(&d->stacks);
+    hash_index_release(&d->stack_index);
+    numbering_release(&d->sample_keys);
+    numbering_release(&d->cell_keys);
+    vec_release(&d->samples);
+    vec_release(&d->cells);
+}

@@ -1,0 +1,67 @@
+#include "go_labels.h"
+
+#include "proftop/base/text.h"
+
+#include "scan.h"
+
+/* `text` starts after the backslash. */
+static bool take_escape(struct str *text, struct buf *out)
+{
+    static const char letters[] = "abfnrtv\\\"'";
+    static const char meanings[] = "\a\b\f\n\r\t\v\\\"'";
+    char letter = text->ptr[0];
+    *text = str_tail(*text, 1);
+    const char *simple = memchr(letters, letter, sizeof letters - 1);
+    if (simple) {
+        buf_putc(out, meanings[simple - letters]);
+        return true;
+    }
+    size_t length = letter == 'x' ? 2 : letter == 'u' ? 4 : letter == 'U' ? 8 : 0;
+    struct str digits = str_head(*text, length);
+    uint64_t code;
+    if (digits.len < length || !scan_hex(&digits, &code) || digits.len || code > 0x10ffff)
+        return false;
+    if (letter == 'x')
+        buf_putc(out, (char)code);
+    else
+        utf8_encode(out, (uint32_t)code);
+    *text = str_tail(*text, length);
+    return true;
+}
+
+/* A plain word needs no quotes. */
+static bool take_string(struct str *text, struct buf *out)
+{
+    bool quoted = scan_literal(text, "\"");
+    if (!quoted)
+        scan_literal(text, "");
+    for (out->len = 0; text->len;) {
+        char c = text->ptr[0];
+        if (!quoted && (c == ':' || c == ',' || c == '}'))
+            return out->len > 0;
+        *text = str_tail(*text, 1);
+        if (c == '"')
+            return quoted;
+        if (c != '\\')
+            buf_putc(out, c);
+        else if (text->len == 0 || !take_escape(text, out))
+            return false;
+    }
+    return false;
+}
+
+bool go_labels_read(struct draft *d, struct str text)
+{
+    struct buf key = {0};
+    struct buf value = {0};
+    bool ok = scan_literal(&text, "{");
+    while (ok && !scan_literal(&text, "}")) {
+        ok = take_string(&text, &key) && scan_literal(&text, ":") && take_string(&text, &value);
+        if (ok)
+            draft_label(d, buf_str(&key), buf_str(&value));
+        scan_literal(&text, ",");
+    }
+    buf_release(&key);
+    buf_release(&value);
+    return ok;
+}

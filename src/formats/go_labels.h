@@ -1,0 +1,10 @@
+/* A goroutine's labels as Go prints them: {"kind":"query", "tenant":"acme"}. */
+#ifndef PROFTOP_FORMATS_GO_LABELS_H
+#define PROFTOP_FORMATS_GO_LABELS_H
+
+#include "draft.h"
+
+/* Adds them to the draft's sample, up to any that is malformed. Text may follow the brace. */
+bool go_labels_read(struct draft *d, struct str text);
+
+#endif

@@ -1,0 +1,22 @@
+/* The kinds of line in a goroutine dump. A log may have put anything before each of them. */
+#ifndef PROFTOP_FORMATS_GOROUTINE_LINES_H
+#define PROFTOP_FORMATS_GOROUTINE_LINES_H
+
+#include "proftop/base/str.h"
+
+/* goroutine 44 [IO wait, 3 minutes, locked to thread]: */
+struct goroutine_header {
+    struct str prefix, state, labels;
+    int64_t id, minutes;
+    bool locked;
+};
+
+bool goroutine_header_parse(struct str line, struct goroutine_header *h);
+/* net/http.(*conn).serve(0xc000, {0x7936, 0x3748}) */
+bool goroutine_call_parse(struct str line, struct str *name, bool *inlined);
+/* created by net/http.(*Server).Serve in goroutine 1 */
+bool goroutine_creator_parse(struct str line, struct str *name);
+/* net/http/server.go:2073 +0x650. If the line `is_bare`, it is known to have no prefix. */
+bool goroutine_place_parse(struct str line, bool is_bare, struct str *file, int64_t *number);
+
+#endif

@@ -1,0 +1,49 @@
+#include "log_prefix.h"
+
+#include "scan.h"
+
+enum {
+    LONGEST_PREFIX = 1024
+};
+
+/* Digits and the marks inside a time, whose fraction may come and go. */
+static size_t number_length(struct str s)
+{
+    size_t length = 0;
+    while (length < s.len &&
+           (is_digit(s.ptr[length]) ||
+            (length && length + 1 < s.len && s.ptr[length] == '.' && is_digit(s.ptr[length + 1]))))
+        length++;
+    return length;
+}
+
+static size_t space_length(struct str s)
+{
+    size_t length = 0;
+    while (length < s.len && s.ptr[length] == ' ')
+        length++;
+    return length;
+}
+
+bool log_prefix_strip(struct str example, struct str *line)
+{
+    struct str rest = *line;
+    if (example.len > LONGEST_PREFIX)
+        return false;
+    for (example = str_trim(example), rest = str_trim(rest); example.len;) {
+        /* Numbers are padded to a width, so blanks count for nothing. */
+        example = str_tail(example, space_length(example));
+        rest = str_tail(rest, space_length(rest));
+        size_t wanted = number_length(example);
+        size_t found = number_length(rest);
+        if (!wanted || !found) {
+            if (rest.len == 0 || rest.ptr[0] != example.ptr[0])
+                return false;
+            wanted = found = 1;
+        }
+        example = str_tail(example, wanted);
+        rest = str_tail(rest, found);
+    }
+    *line = rest;
+    return true;
+}
