@@ -156,7 +156,6 @@ void explain_missing_symbols(struct engine *e, struct buf *notes)
     if (nameless > selected / 100)
         note_add(notes,
                  "%s of the selection is in frames without symbols, which share one row for each "
-                 "binary; "
-                 "add symbols where the binary is: pprof -proto BINARY PROFILE",
+                 "binary; name the binary before the profile, or its folder in PPROF_BINARY_PATH",
                  describe_share(nameless, selected).text);
 }

@@ -41,7 +41,7 @@ static uint32_t text_of(struct box_maker *m, uint32_t set)
 static void find_nodes(struct box_maker *m)
 {
     path_frames path = {0};
-    for (uint32_t stack = 0; stack < lists_count(&m->p->profile->stacks); stack++) {
+    for (uint32_t stack = 0; stack < profile_stack_count(m->p->profile); stack++) {
         engine_path(m->p->engine, stack, &path);
         for (size_t i = 0; i < path.len; i++) {
             uint32_t node = path.at[i].node;

@@ -54,42 +54,12 @@ void json_print(const struct printer *p, const char *name, json_t *rows)
         (p->options->kind == REPORT_TAGS || p->options->kind == REPORT_CROSSTAB))
         json_object_set_new(report, "at", json_text(p->options->at));
     json_object_set_new(report, name, rows);
-    char *dump = json_dumps(report, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
-    /* JSON lets DEL, C1 and direction controls through, and a terminal would obey them. */
-    for (struct str rest = str_of(dump); rest.len;) {
-        uint32_t code;
-        size_t len = utf8_decode(rest, &code);
-        if (code > ' ' && char_is_control(code))
-            buf_printf(p->out, "\\u%04x", code);
-        else
-            buf_add(p->out, str_head(rest, len));
-        rest = str_tail(rest, MAX(len, 1));
-    }
-    buf_putc(p->out, '\n');
-    free(dump);
-    json_decref(report);
-}
-
-/* A spreadsheet runs a cell that starts with one of these, unless it is just a number. */
-static bool looks_like_formula(struct str text)
-{
-    int64_t number;
-    text = str_trim(text);
-    return text.len && strchr("=+-@", text.ptr[0]) && !str_to_int(text, &number);
+    json_add(p->out, report);
 }
 
 void csv_text(const struct printer *p, struct str text)
 {
-    struct buf cell = {0};
-    text_escape_but_tabs(&cell, text);
-    /* Semicolons and tabs separate cells in some locales. */
-    bool quoted = strpbrk(buf_cstr(&cell), ",\";\t") || str_trim(text).len != text.len;
-    buf_repeat(p->out, '"', quoted);
-    buf_repeat(p->out, '\'', looks_like_formula(buf_str(&cell)));
-    for (size_t i = 0; i < cell.len; i++)
-        buf_repeat(p->out, cell.at[i], cell.at[i] == '"' ? 2 : 1);
-    buf_puts(p->out, quoted ? "\"," : ",");
-    buf_release(&cell);
+    csv_add_text(p->out, text);
 }
 
 void csv_integer(const struct printer *p, int64_t value)

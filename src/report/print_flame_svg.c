@@ -72,7 +72,7 @@ static void print_tooltip(const struct printer *p, const struct flame_frame *fra
     buf_release(&text);
 }
 
-/* A name that does not fit loses its path first, and then its start. */
+/* A name that does not fit loses its path first, then its package, and then its end. */
 static void print_label(const struct printer *p, struct str name, double x, int64_t y, double width)
 {
     int cells = (int)((width - 2 * TEXT_INSET) / cell_width);
@@ -80,11 +80,14 @@ static void print_label(const struct printer *p, struct str name, double x, int6
         return;
     if (text_width(name, CHARSET_UTF8) > cells)
         name = name_without_path(name);
+    struct str package = name_package(name);
+    if (text_width(name, CHARSET_UTF8) > cells && package.len && str_find(name, package) == 0 &&
+        str_starts(str_tail(name, package.len), "."))
+        name = str_tail(name, package.len + 1);
     bool cut = text_width(name, CHARSET_UTF8) > cells;
-    buf_printf(p->out, "<text x=\"%.2f\" y=\"%" PRId64 "\">%s", x + TEXT_INSET, y + BASELINE,
-               cut ? "…" : "");
-    markup_add_xml(p->out, cut ? text_tail(name, cells - 1, CHARSET_UTF8) : name);
-    buf_puts(p->out, "</text>");
+    buf_printf(p->out, "<text x=\"%.2f\" y=\"%" PRId64 "\">", x + TEXT_INSET, y + BASELINE);
+    markup_add_xml(p->out, cut ? text_head(name, cells - 1, CHARSET_UTF8) : name);
+    buf_puts(p->out, cut ? "…</text>" : "</text>");
 }
 
 static void print_frame(const struct printer *p, const struct flame_frame *frame, int64_t whole,

@@ -110,11 +110,12 @@ static void raw_samples(const struct printer *p)
 {
     const struct profile *profile = p->profile;
     struct sample_labels labels = {.engine = p->engine, .profile = profile, .style = LABELS_RAW};
+    id_vec room = {0};
     for (size_t i = 0; i < profile_sample_count(profile); i++) {
         for (size_t j = 0; j < profile->columns.len; j++)
             buf_printf(p->out, " %10" PRId64, profile->columns.at[j].values.at[i]);
         buf_puts(p->out, ": ");
-        struct ids stack = lists_get(&profile->stacks, profile->sample_stacks.at[i]);
+        struct ids stack = profile_stack(profile, profile->sample_stacks.at[i], &room);
         for (size_t j = 0; j < stack.len; j++)
             add_id(p->out, stack.at[j]);
         for (int numbers = 0; numbers < 2; numbers++) {
@@ -126,6 +127,7 @@ static void raw_samples(const struct printer *p)
         }
         buf_putc(p->out, '\n');
     }
+    vec_release(&room);
     sample_labels_release(&labels);
 }
 

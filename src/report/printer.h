@@ -2,12 +2,11 @@
 #ifndef PROFTOP_REPORT_PRINTER_H
 #define PROFTOP_REPORT_PRINTER_H
 
-#include <jansson.h>
-
 #include "proftop/engine/nodes.h"
 #include "proftop/engine/tags.h"
 #include "proftop/profile/units.h"
 #include "proftop/report/comparison.h"
+#include "proftop/report/data_text.h"
 #include "proftop/report/report.h"
 #include "proftop/report/top_rows.h"
 
@@ -78,7 +77,6 @@ void print_header(const struct printer *p);
 
 /* JSON. This prints the fields that all reports share, and then `rows`, which it frees. */
 void json_print(const struct printer *p, const char *name, json_t *rows);
-json_t *json_text(struct str text);
 
 /* CSV. Each cell ends in a comma, which csv_end_row() turns into the end of the line. */
 void csv_text(const struct printer *p, struct str text);

@@ -87,7 +87,7 @@ struct profile *selected_profile_new(struct engine *e, const struct comparison *
     const struct profile *from = engine_profile(e);
     struct builder *b = builder_new_like(from);
     struct copier copier = {.engine = e, .from = from, .builder = b, .mark = ID_NONE};
-    copier.stacks = mem_alloc(lists_count(&from->stacks), sizeof *copier.stacks);
+    copier.stacks = mem_alloc(profile_stack_count(from), sizeof *copier.stacks);
     struct profile_info *info = builder_info(b);
     info->has_base = false;
     info->drop_frames = info->keep_frames = 0; /* applied; a second time could cut more */

@@ -81,7 +81,7 @@ const struct action actions[] = {
     {NULL, "i", IN_ALL, act_details, 0, "Details of the profile, and what each column means", IN_PANES, "details", 14},
     {NULL, "!", IN_ALL, act_checks, 0, "Checks: what may mislead in this profile", 0, NULL, 0},
     {NULL, "y", IN_ALL, act_yank, 0, "Show and copy the command for this view, and pprof's", IN_PANES, "copy", 15},
-    {NULL, "e", IN_ALL, act_export, 0, "Export the pane as text, JSON or CSV", IN_ALL, "export", 16},
+    {NULL, "e", IN_ALL, act_export, 0, "Export the pane, a drawing or the selected profile", IN_ALL, "export", 16},
     {NULL, "E", IN_PANES, act_edit, 0, "Open the line in $EDITOR", IN_SOURCE, "edit", 8},
     {NULL, "M", IN_ANY, act_mouse, 0, "Turn the mouse off, to select text, or on", 0, NULL, 0},
     {NULL, "<C-l>", IN_ANY, act_repaint, 0, "Draw the screen again", 0, NULL, 0},
