@@ -121,8 +121,7 @@ static void show_progress(void *progress, const char *doing, int64_t left_ms)
     if (left_ms > 0)
         snprintf(line, sizeof line, "%s: %" PRId64 "s left; Ctrl-C stops", doing,
                  (left_ms + 999) / 1000);
-    struct progress *p = progress;
-    p->shown = p->enabled && fprintf(stderr, "%-60s\r", left_ms > 0 ? line : doing) > 0;
+    progress_say(progress, left_ms > 0 ? line : doing);
 }
 
 static bool asks_for_output(const struct options *o)

@@ -1,0 +1,94 @@
+"""capture and watch against real Go services."""
+
+import json
+import os
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+import servers
+from collecting import SIX, Running, kinds
+from product import Case, report, tags, top
+from servers import TENANTD, Server, wait_until
+
+
+def states(folder):
+    return [{f["kind"]: f["state"] for f in s["files"]} for s in report(folder)["sets"]]
+
+
+class Tenantd(Case):
+    def test_by_url_with_the_allocations_and_the_work_of_the_window(self):
+        service = servers.tenantd(self)
+        flags = ["-seconds=2", "-trace", "-work_metric=tenantd_jobs_total", "-pid", service.pid]
+        run = Running(self, "capture", service.address, *flags, "-tags", "-format=json")
+        run.finish()
+        service.stop()
+        self.assertEqual(
+            states(run.temp / "tenantd_profile"),
+            [{**dict.fromkeys([*SIX, "allocs"], "ok"), "trace": "trace"}],
+        )
+        (cpu,) = run.temp.glob("*/*_cpu.out")
+        keys = {key["key"]: key["values"] for key in json.loads(run.out)["keys"]}
+        self.assertGreater(next(v for v in keys["tenant"] if v["value"] == "acme")["work"], 0)
+        self.assertIn("GC (estimated)", top("-gc=auto", cpu))
+
+    def test_by_signal_twice(self):
+        service = servers.tenantd(self)
+        for _ in range(2):
+            flags = ["-pid", service.pid, "-signal=TRAP", "-seconds=1"]
+            paths = Running(self, "capture", *flags).finish().out.split()
+            self.assertEqual(kinds(paths), SIX)
+            self.assertIn("acme", tags(paths[0])["tenant"])
+        self.assertEqual(states(service.folder / "tenantd_profile"), [dict.fromkeys(SIX, "ok")] * 2)
+
+    def test_a_busy_profiler_gets_no_second_signal(self):
+        service = servers.tenantd(self, "-idle=1h")
+        Running(self, "capture", service.url, "-seconds=60")
+        wait_until(
+            lambda: b"profileWriter" in service.get("/debug/pprof/goroutine?debug=1"), "the profiler"
+        )
+        run = Running(self, "capture", "-pid", service.pid, "-signal=TRAP", "-seconds=50").finish(2)
+        self.assertIn("another CPU profile", run.err)
+        self.assertEqual(service.log.read_text().count("already in use"), 1)
+
+    @unittest.skipUnless(TENANTD.exists(), "build/peer/tenantd is not there")
+    def test_by_signal_in_a_container(self):
+        isolate = "unshare --map-root-user --mount --pid --fork --kill-child".split()
+        private = ["sh", "-c", 'mount -t tmpfs none "$TMPDIR" && exec "$@"']
+        if subprocess.run([*isolate, "true"], capture_output=True).returncode:
+            raise unittest.SkipTest("this user may not make namespaces")
+        command = [*isolate, *private, "sh", TENANTD, "-listen=127.0.0.1:0", "-idle=1h"]
+        outer = Server(self, command, r"http://(\S+)\n")
+        pid = Path(f"/proc/{outer.pid}/task/{outer.pid}/children").read_text().strip()
+        run = Running(self, "capture", "-pid", pid, "-signal=TRAP", "-seconds=100ms").finish()
+        self.assertRegex(run.out, rf"^/proc/{pid}/root{outer.folder}/tenantd_profile/\d+_1_0_cpu")
+        self.assertEqual(list(outer.folder.iterdir()), [])
+
+        flags = ["-signal=TRAP", "-seconds=100ms", "-interval=10ms", "-mem=0", "-count=1"]
+        run = Running(self, "watch", "-pid", pid, *flags).finish()
+        outer.stop()
+        self.assertEqual(states(run.temp / "tenantd_profile"), [dict.fromkeys(SIX, "ok")])
+
+    def test_watch_waits_for_the_load(self):
+        started = time.time()
+        service = servers.tenantd(self, "-idle=3s")
+        flags = ["-pid", service.pid, "-interval=200ms", "-seconds=1", "-count=1"]
+        threshold = 15 / len(os.sched_getaffinity(0))
+        run = Running(self, "watch", service.url, f"-cpu={threshold}", *flags).finish()
+        (taken,) = report(run.temp / "tenantd_profile")["sets"]
+        cpu = taken["files"][0]["path"]
+        self.assertRegex(taken["reason"], r"^cpu [\d.]+% > ")
+        self.assertGreater(Path(cpu).stat().st_mtime, started + 3.9)
+        self.assertIn("main.decode", top(cpu))
+
+
+class Prometheus(Case):
+    def test_watch_with_only_a_url(self):
+        service = servers.prometheus(self)
+        flags = ["-interval=100ms", "-mem=0.001", "-seconds=1", "-count=1"]
+        run = Running(self, "watch", service.address, *flags).finish()
+        self.assertRegex(run.out, r"memory [\d.]+% > 0.001%; wrote")
+        self.assertEqual(
+            states(run.temp / "prometheus_profile"), [dict.fromkeys([*SIX, "allocs"], "ok")]
+        )
