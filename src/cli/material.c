@@ -118,7 +118,7 @@ static void note_estimate(const struct material *m, const struct profile *cpu,
         note_add(notes, "this profile has no background GC time to share out");
         return;
     }
-    note_add(notes, GC_FRAME_NAME " is an estimate: %s of GC time, shared out by %s",
+    note_add(notes, GC_FRAME_NAME " is not measured: it is %s of GC time, shared out by %s",
              unit_format(gc_pool(&times, choice), STR("ns"), STR("auto")).text,
              gc_basis_name(choice.basis));
     gc_fit_notes(cpu, m->heaps.profiles[choice.basis], m->heaps.names[choice.basis], choice.basis,

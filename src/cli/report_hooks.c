@@ -38,7 +38,8 @@ static bool start_dot(FILE *const streams[STREAM_COUNT], pid_t *pid, struct erro
 
 static bool wait_for_dot(pid_t pid, int *status, struct error *err)
 {
-    for (int64_t start = clock_monotonic_ms(); (clock_monotonic_ms() - start) / 1000 < DOT_LIMIT_S;) {
+    for (int64_t start = clock_monotonic_ms();
+         (clock_monotonic_ms() - start) / 1000 < DOT_LIMIT_S;) {
         if (waitpid(pid, status, WNOHANG) != 0)
             return true;
         poll(NULL, 0, DOT_POLL_MS);

@@ -38,6 +38,11 @@ static bool choose_comparison(struct options *o, const struct profile *p, struct
     return true;
 }
 
+static bool was_typed(const struct options *o, const char *flag)
+{
+    return o->given[flag_find(str_of(flag)) - flags];
+}
+
 static bool open_inputs(struct run *r, const struct request *request, struct error *err)
 {
     struct material loaded = {0};
@@ -49,6 +54,9 @@ static bool open_inputs(struct run *r, const struct request *request, struct err
         progress_end(&r->progress);
     interrupt_end();
     note_saved_copies(&loaded.saved, &r->notes);
+    if (!request->with_heaps &&
+        (was_typed(r->options, "gc_basis") || was_typed(r->options, "gc_assists")))
+        note_add(&r->notes, "-gc_basis and -gc_assists have no effect without -gc");
     ok = ok && inputs_change(&r->inputs, request, &loaded, MATERIAL_ALL, r->options->settings.gc,
                              &old, &r->notes, err);
     outgoing_release(&old);

@@ -107,17 +107,39 @@ void gc_fit_notes(const struct profile *cpu, const struct profile *heap, const c
                  name);
 }
 
-static double largest_share(const struct gc_allocator *a)
-{
-    return MAX(a->shares[GC_BY_ALLOCATION], a->shares[GC_BY_RETENTION]);
-}
-
 static int by_largest_share(const void *left, const void *right)
 {
     const struct gc_allocator *a = left;
     const struct gc_allocator *b = right;
-    int order = COMPARE(largest_share(b), largest_share(a));
+    int order = COMPARE(MAX(b->shares[0], b->shares[1]), MAX(a->shares[0], a->shares[1]));
     return order ? order : str_compare(a->name, b->name);
+}
+
+/* Adds each stack's share to its leaf, or with `cum` to every function of it that is in `names`. */
+static void add_shares(struct gc_allocators *out, struct intern *names, const struct profile *heap,
+                       enum gc_basis basis, bool cum)
+{
+    int64_t sum;
+    int64_t *bytes = gc_heap_bytes(heap, basis, &sum);
+    uint32_t *counted_in = mem_alloc(out->first.len, sizeof *counted_in);
+    struct gc_path path = {0};
+    for (uint32_t i = 0; i < profile_stack_count(heap); i++) {
+        gc_path_read(&path, heap, i);
+        for (size_t j = 0; bytes[i] && j < (cum ? path.length : MIN(path.length, 1)); j++) {
+            struct str name = gc_step_name(heap, path.steps.at[j]);
+            uint32_t id = cum ? intern_find(names, name) : intern_add(names, name);
+            if (id == out->first.len)
+                vec_push(&out->first, (struct gc_allocator){.name = arena_str(&out->arena, name)});
+            if (id == ID_NONE || (cum && counted_in[id] == i + 1))
+                continue;
+            if (cum)
+                counted_in[id] = i + 1;
+            out->first.at[id].shares[basis] += (double)bytes[i] / (double)sum;
+        }
+    }
+    vec_release(&path.steps);
+    free(counted_in);
+    free(bytes);
 }
 
 void gc_allocators_find(struct gc_allocators *out, const struct profile *const *heaps)
@@ -125,27 +147,25 @@ void gc_allocators_find(struct gc_allocators *out, const struct profile *const *
     enum {
         MOST_LISTED = 8
     };
+    const double least_share = 0.01;
     struct intern names = {0};
-    struct gc_path path = {0};
     *out = (struct gc_allocators){0};
-    for (enum gc_basis basis = 0; basis < GC_BASIS_COUNT; basis++) {
-        int64_t sum;
-        int64_t *bytes = gc_heap_bytes(heaps[basis], basis, &sum);
-        for (uint32_t i = 0; i < profile_stack_count(heaps[basis]); i++) {
-            gc_path_read(&path, heaps[basis], i);
-            if (bytes[i] == 0 || path.length == 0)
-                continue;
-            struct str name = gc_step_name(heaps[basis], path.steps.at[0]);
-            uint32_t id = intern_add(&names, name);
-            if (id == out->first.len)
-                vec_push(&out->first, (struct gc_allocator){.name = arena_str(&out->arena, name)});
-            out->first.at[id].shares[basis] += (double)bytes[i] / (double)sum;
-        }
-        free(bytes);
-    }
+    for (enum gc_basis basis = 0; basis < GC_BASIS_COUNT; basis++)
+        add_shares(out, &names, heaps[basis], basis, false);
     vec_sort(&out->first, by_largest_share);
-    out->first.len = MIN(out->first.len, MOST_LISTED);
-    vec_release(&path.steps);
+    intern_release(&names);
+    size_t kept = 0;
+    for (; kept < MIN(out->first.len, MOST_LISTED); kept++) {
+        struct gc_allocator *a = &out->first.at[kept];
+        if (kept && MAX(a->shares[0], a->shares[1]) < least_share)
+            break;
+        intern_add(&names, a->name);
+        *a = (struct gc_allocator){.name = a->name};
+    }
+    out->first.len = kept;
+    for (enum gc_basis basis = 0; basis < GC_BASIS_COUNT; basis++)
+        add_shares(out, &names, heaps[basis], basis, true);
+    vec_sort(&out->first, by_largest_share);
     intern_release(&names);
 }
 

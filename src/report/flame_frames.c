@@ -74,8 +74,8 @@ struct flame_frames flame_frames_collect(const struct printer *p, double fractio
             frames.trimmed = frames.trimmed || size < cutoff;
             if (size >= cutoff)
                 vec_push(&pending, (struct flame_frame){
-                                       engine_nodes(p->engine)[tree_branch(g.tree, id).node].name, id,
-                                       frame.depth + 1, offset, .size = size});
+                                       engine_nodes(p->engine)[tree_branch(g.tree, id).node].name,
+                                       id, frame.depth + 1, offset, .size = size});
         }
     }
     if (limit && limit < frames.all.len)

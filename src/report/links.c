@@ -62,7 +62,8 @@ void links_join(struct engine *e, const struct comparison *c, const struct link_
     out->len = 0;
     for (size_t i = 0; i < j.sides.len; i++) {
         const struct edge_sides *sides = &j.sides.at[i];
-        const uint32_t ends[] = {(uint32_t)j.pairs.keys.at[i], (uint32_t)(j.pairs.keys.at[i] >> 32)};
+        const uint32_t ends[] = {(uint32_t)j.pairs.keys.at[i],
+                                 (uint32_t)(j.pairs.keys.at[i] >> 32)};
         struct change change =
             change_of(c, sides->base, sides->now, 2 * (size_t)engine_node_count(e));
         for (size_t end = 0; end < 2; end++)

@@ -30,9 +30,10 @@ static json_t *shared_fields(const struct printer *p)
 {
     struct buf type = {0};
     print_add_type(p, &type);
-    json_t *fields = json_pack("{so so sI sI}", "type", json_text(buf_str(&type)), "unit",
-                               json_text(column_unit(p->profile, engine_column(p->engine))), "total",
-                               (json_int_t)p->unfiltered_total, "selected", (json_int_t)p->selected);
+    json_t *fields =
+        json_pack("{so so sI sI}", "type", json_text(buf_str(&type)), "unit",
+                  json_text(column_unit(p->profile, engine_column(p->engine))), "total",
+                  (json_int_t)p->unfiltered_total, "selected", (json_int_t)p->selected);
     buf_release(&type);
     return fields;
 }

@@ -202,13 +202,15 @@ static void print_edge(const struct drawing *d, const struct link *edge)
     double share = share_of(p, mean_of(link_size(edge), edge->divisor));
     struct figure value = figure_of(p, change);
     buf_printf(p->out,
-               "N%" PRIu32 " -> N%" PRIu32 " [label=\" %s%s\" weight=%ld penwidth=%.1f color=\"%s\"",
+               "N%" PRIu32 " -> N%" PRIu32
+               " [label=\" %s%s\" weight=%ld penwidth=%.1f color=\"%s\"",
                d->places[edge->node], d->places[edge->other], value.text,
                edge->inlined ? "\\n (inline)" : "", 1 + lround(100 * share), 1 + 6 * share,
                colour_of(p, change, false).text);
     for (int i = 0; i < 2; i++) {
         buf_puts(p->out, i ? " labeltooltip=\"" : " tooltip=\"");
-        markup_add_dot(p->out, engine_nodes(p->engine)[edge->node].name, TOOLTIP_WIDTH, DOT_TOOLTIP);
+        markup_add_dot(p->out, engine_nodes(p->engine)[edge->node].name, TOOLTIP_WIDTH,
+                       DOT_TOOLTIP);
         buf_puts(p->out, edge->residual ? " ... " : " -> ");
         markup_add_dot(p->out, edge->other_name, TOOLTIP_WIDTH, DOT_TOOLTIP);
         buf_printf(p->out, " (%s)\"", value.text);

@@ -100,8 +100,8 @@ static void print_frame(const struct printer *p, const struct flame_frame *frame
     print_tooltip(p, frame);
     /* An outline would be all that is seen of a narrow frame. */
     buf_printf(p->out,
-               "<rect x=\"%.2f\" y=\"%" PRId64 "\" width=\"%.2f\" height=\"%d\" fill=\"%s\"%s/>", x, y,
-               width, ROW_HEIGHT - 1, colour_of(p, frame).text,
+               "<rect x=\"%.2f\" y=\"%" PRId64 "\" width=\"%.2f\" height=\"%d\" fill=\"%s\"%s/>", x,
+               y, width, ROW_HEIGHT - 1, colour_of(p, frame).text,
                width > 3 ? " stroke=\"#ffffff\" stroke-width=\"0.7\"" : "");
     print_label(p, frame->name, x, y, width);
     buf_puts(p->out, "</g>\n");
@@ -114,7 +114,8 @@ static void collect_header(struct printer *p, const struct flame_frames *frames,
     aside.out = &text;
     print_header(&aside);
     if (p->comparison.base)
-        buf_puts(&text, "Width is the sum of both sides. Red grew, blue shrank, grey did neither.\n");
+        buf_puts(&text,
+                 "Width is the sum of both sides. Red grew, blue shrank, grey did neither.\n");
     else
         buf_printf(&text, "Selected %s, %s of %s total\n", print_value(p, p->selected).text,
                    print_share(p->selected, p->total).text, print_value(p, p->total).text);

@@ -42,7 +42,8 @@ bool print_folded(struct printer *p, struct error *err)
         struct visit visit = pending.at[--pending.len];
         path.len = visit.prefix;
         if (visit.branch != TREE_ROOT)
-            print_add_joined(&path, path.len ? ";" : "", engine_nodes(p->engine)[tree_branch(g.tree, visit.branch).node].name);
+            print_add_joined(&path, path.len ? ";" : "",
+                             engine_nodes(p->engine)[tree_branch(g.tree, visit.branch).node].name);
         flame_children(&g, visit.branch, &children);
         for (size_t i = children.len; i-- > 0;)
             vec_push(&pending, (struct visit){children.at[i], path.len});

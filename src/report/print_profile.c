@@ -161,8 +161,9 @@ static void raw_mapping(const struct printer *p, size_t id, const struct mapping
                m->offset);
     raw_string(p, " ", m->file);
     raw_string(p, " ", m->build_id);
-    buf_printf(p->out, " %s%s%s%s\n", m->has_functions ? "[FN]" : "", m->has_filenames ? "[FL]" : "",
-               m->has_line_numbers ? "[LN]" : "", m->has_inline_frames ? "[IN]" : "");
+    buf_printf(p->out, " %s%s%s%s\n", m->has_functions ? "[FN]" : "",
+               m->has_filenames ? "[FL]" : "", m->has_line_numbers ? "[LN]" : "",
+               m->has_inline_frames ? "[IN]" : "");
 }
 
 bool print_raw(struct printer *p, struct error *err)

@@ -79,7 +79,8 @@ static void trace_as_json(const struct tracer *t, const str_vec *pairs)
         json_array_append_new(labels, json_pack("{so so}", "key", json_text(pairs->at[i]), "value",
                                                 json_text(pairs->at[i + 1])));
     for (size_t i = t->path.len; i-- > 0;)
-        json_array_append_new(stack, json_text(engine_nodes(t->p->engine)[t->path.at[i].node].name));
+        json_array_append_new(stack,
+                              json_text(engine_nodes(t->p->engine)[t->path.at[i].node].name));
     json_array_append_new(t->list, json_pack("{sI so so}", "weight", (json_int_t)t->value, "labels",
                                              labels, "stack", stack));
 }

@@ -6,7 +6,7 @@
 #include "totals.h"
 
 enum trait {
-    HAS_DATA = 1 << 0,   /* it has a JSON and a CSV form */
+    HAS_DATA = 1 << 0, /* it has a JSON and a CSV form */
     HAS_SVG = 1 << 1,
     HAS_MEANS = 1 << 2,  /* -mean divides its figures */
     MEAN_TOTAL = 1 << 3, /* -mean divides only the total of its text, as in pprof */

@@ -37,7 +37,8 @@ static void add_key(struct sample_labels *l, uint32_t key, struct ids values, bo
         [LABELS_TRACES] = ":  ", [LABELS_RAW] = ":[", [LABELS_DRAWN] = ":"};
     const struct label *labels = l->profile->labels.at;
     struct str name = profile_key_name(l->profile, key);
-    if (l->style == LABELS_DRAWN && (numbers ? !str_is(name, "bytes") : str_is(name, PPROF_BASE_KEY)))
+    if (l->style == LABELS_DRAWN &&
+        (numbers ? !str_is(name, "bytes") : str_is(name, PPROF_BASE_KEY)))
         return;
     bool with_units = false;
     for (size_t i = 0; i < values.len; i++)

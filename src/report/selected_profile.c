@@ -17,7 +17,8 @@ static uint32_t copy_stack(struct copier *c, uint32_t stack)
 {
     if (!c->stacks[stack]) {
         engine_kept_locations(c->engine, stack, &c->ids);
-        c->stacks[stack] = 1 + builder_intern_stack(c->builder, (struct ids){c->ids.at, c->ids.len});
+        c->stacks[stack] =
+            1 + builder_intern_stack(c->builder, (struct ids){c->ids.at, c->ids.len});
     }
     return c->stacks[stack] - 1;
 }
@@ -50,8 +51,8 @@ static void copy_samples(struct copier *c, struct selection *s, double factor)
         for (size_t j = 0; j < p->columns.len; j++)
             values[j] = weight_scaled(p->columns.at[j].values.at[id], factor);
         uint32_t stack = copy_stack(c, p->sample_stacks.at[id]);
-        builder_add_sample(c->builder, stack, copy_label_set(c, p->sample_label_sets.at[id]), values,
-                           p->columns.len);
+        builder_add_sample(c->builder, stack, copy_label_set(c, p->sample_label_sets.at[id]),
+                           values, p->columns.len);
     }
     free(c->label_sets);
     vec_release(&samples);

@@ -113,7 +113,8 @@ static void trim_links(struct trimmed_graph *g, const uint8_t *is_row)
     size_t kept = 0;
     for (size_t i = 0; i < g->links.len; i++) {
         const struct link *link = &g->links.at[i];
-        if (link_size(link) >= g->edge_cutoff || !is_row[link->to_callee ? link->other : link->node])
+        if (link_size(link) >= g->edge_cutoff ||
+            !is_row[link->to_callee ? link->other : link->node])
             g->links.at[kept++] = *link;
         else
             g->dropped_edges += link->to_callee;

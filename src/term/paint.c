@@ -14,15 +14,16 @@ struct look {
 };
 
 /* For 256 colours, for 8, and for none. Text colours are mid-tones, which can be read on light
- * and dark backgrounds; whatever has a background sets both colours. */
+ * and dark backgrounds; whatever has a background sets both colours. Many terminals brighten
+ * bold cyan and green until they are lost on white. */
 static const struct look looks[ROLE_FLAME][3] = {
     [ROLE_TEXT] = {{DEFAULT, DEFAULT, 0}, {DEFAULT, DEFAULT, 0}, {0, 0, 0}},
     [ROLE_DIM] = {{244, DEFAULT, 0}, {DEFAULT, DEFAULT, 0}, {0, 0, 0}},
     [ROLE_STRONG] = {{DEFAULT, DEFAULT, A_BOLD}, {DEFAULT, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
     [ROLE_BORDER] = {{242, DEFAULT, 0}, {DEFAULT, DEFAULT, 0}, {0, 0, 0}},
-    [ROLE_ACTIVE] = {{32, DEFAULT, A_BOLD}, {COLOR_CYAN, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
-    [ROLE_KEY] = {{32, DEFAULT, A_BOLD}, {COLOR_CYAN, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
-    [ROLE_FILTER] = {{35, DEFAULT, A_BOLD}, {COLOR_GREEN, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
+    [ROLE_ACTIVE] = {{32, DEFAULT, A_BOLD}, {COLOR_CYAN, DEFAULT, 0}, {0, 0, A_BOLD}},
+    [ROLE_KEY] = {{32, DEFAULT, A_BOLD}, {COLOR_CYAN, DEFAULT, 0}, {0, 0, A_BOLD}},
+    [ROLE_FILTER] = {{35, DEFAULT, A_BOLD}, {COLOR_GREEN, DEFAULT, 0}, {0, 0, A_BOLD}},
     [ROLE_BAR] = {{67, DEFAULT, 0}, {COLOR_CYAN, DEFAULT, 0}, {0, 0, 0}},
     [ROLE_WARM] = {{172, DEFAULT, 0}, {COLOR_MAGENTA, DEFAULT, 0}, {0, 0, 0}},
     [ROLE_HOT] = {{202, DEFAULT, A_BOLD}, {COLOR_RED, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
@@ -33,7 +34,7 @@ static const struct look looks[ROLE_FLAME][3] = {
                     {0, 0, A_BOLD | A_UNDERLINE}},
     /* Orange against blue, which stay apart in every common kind of colour blindness. */
     [ROLE_MORE] = {{166, DEFAULT, A_BOLD}, {COLOR_RED, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
-    [ROLE_LESS] = {{33, DEFAULT, A_BOLD}, {COLOR_CYAN, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
+    [ROLE_LESS] = {{33, DEFAULT, A_BOLD}, {COLOR_CYAN, DEFAULT, 0}, {0, 0, A_BOLD}},
     [ROLE_FLAME_MORE] = {{BLACK_256, 214, 0},
                          {COLOR_BLACK, COLOR_YELLOW, 0},
                          {0, 0, A_BOLD | A_UNDERLINE}},

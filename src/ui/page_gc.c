@@ -19,7 +19,7 @@ static void add_allocators(struct ui *ui, int64_t pool)
     const struct workspace_gc *gc = &ui->workspace->gc;
     struct gc_allocators allocators;
     gc_allocators_find(&allocators, gc->heaps);
-    page_heading(ui, "Estimated GC time of the top allocators");
+    page_heading(ui, "Estimated GC time of the top allocators, with what they call");
     page_entry(ui, STR(""), show_text(ui, "%15s  %15s", "by allocation", "by retention"));
     for (size_t i = 0; i < allocators.first.len; i++) {
         const struct gc_allocator *a = &allocators.first.at[i];

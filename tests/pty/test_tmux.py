@@ -1,43 +1,13 @@
-"""The program under a shell in tmux, which shows what a person would see."""
+"""The program under a shell in tmux."""
 
-import shlex
-import subprocess
-import time
-
-from product import ENV, PROFTOP, R1, SOURCE_PATH, Case, screen
+from product import R1, SOURCE_PATH, screen
+from tmux_case import TmuxCase
 
 
-class Tmux(Case):
+class Tmux(TmuxCase):
     def setUp(self):
-        self.socket = self.folder() / "socket"
-        self.tmux(
-            "-f",
-            "/dev/null",
-            "new-session",
-            "-d",
-            "-x",
-            "80",
-            "-y",
-            "24",
-            "env -u LC_ALL LANG=C.UTF-8 PS1='ready> ' bash --norc",
-        )
-        self.addCleanup(self.tmux, "kill-server")
-        self.wait_for(lambda text: "ready>" in text)
-        self.tmux("send-keys", shlex.join([PROFTOP, SOURCE_PATH, str(R1)]), "Enter")
-
-    def tmux(self, *args):
-        return subprocess.run(
-            ["tmux", "-u", "-S", self.socket, *args],
-            capture_output=True,
-            env={**ENV, "LC_ALL": "C.UTF-8"},
-            check=True,
-        ).stdout.decode()
-
-    def wait_for(self, holds):
-        deadline = time.monotonic() + 30
-        while not holds(text := self.tmux("capture-pane", "-p")):
-            self.assertLess(time.monotonic(), deadline, "\n" + text)
-            time.sleep(0.05)
+        super().setUp()
+        self.start(R1)
 
     def wait_for_screen(self, keys, size="80x24"):
         expected = screen(keys, SOURCE_PATH, R1, size=size)

@@ -61,12 +61,12 @@ struct profile *gc_estimate(const struct profile *cpu, const struct profile *hea
 
 struct gc_allocator {
     struct str name;
-    double shares[GC_BASIS_COUNT]; /* of the bytes */
+    double shares[GC_BASIS_COUNT]; /* of the bytes, with those of what it calls */
 };
 
 /* A zeroed one is empty. */
 struct gc_allocators {
-    VEC(struct gc_allocator) first; /* the first few on either basis */
+    VEC(struct gc_allocator) first; /* those that allocate the most themselves, on either basis */
     struct arena arena;
 };
 

@@ -1,0 +1,128 @@
+"""The GC estimate, through the reports."""
+
+import shutil
+
+from mock_server import Mock
+from pprof_writer import Writer
+from product import DATA, R1, TENANTD, Case, output, report, run, tags, top
+
+GC = "GC (estimated)"
+HEAP = TENANTD / "r1/heap.pb.gz"
+R2 = TENANTD / "r2/cpu.pb.gz"
+MS = 1_000_000
+WORKER = "runtime.gcBgMarkWorker;runtime.gcDrain"
+
+
+def callers(*args):
+    (row,) = report("-peek=^GC .est", *args)["rows"]
+    return {caller["name"]: caller["weight"] for caller in row["callers"]}
+
+
+def heap_writer(**options):
+    return Writer("alloc_space/bytes", "inuse_space/bytes", **options)
+
+
+class Recorded(Case):
+    def test_background_time_moves_and_the_total_stays(self):
+        rows = top(f"-gc={HEAP}", R1)
+        self.assertEqual(rows[GC], (5760 * MS, 5760 * MS))
+        self.assertEqual(sum(flat for flat, _ in rows.values()), 49580 * MS)
+        self.assertFalse({"runtime.gcBgMarkWorker", "runtime.bgsweep"} & set(rows))
+        self.assertEqual(rows["runtime.gcAssistAlloc"], top(R1)["runtime.gcAssistAlloc"])
+
+    def test_each_basis_has_its_own_answer(self):
+        self.assertAlmostEqual(
+            callers(f"-gc={HEAP}", R1)["main.renderRows"], 5760 * MS * 0.9815, delta=MS
+        )
+        kept = top(f"-gc={HEAP}", "-gc_basis=inuse", f"-function={GC}", R1)
+        self.assertAlmostEqual(kept["main.cacheRows"][1] / (5760 * MS), 0.642, places=3)
+
+    def test_assists_can_join_the_pool(self):
+        rows = top(f"-gc={HEAP}", "-gc_assists=move", R1)
+        self.assertEqual(rows[GC][0], (5760 + 4690) * MS)
+        self.assertNotIn("runtime.gcAssistAlloc", rows)
+
+    def test_exports_cause_nearly_all_of_it(self):
+        kinds = tags(f"-gc={HEAP}", f"-function={GC}", R1)["kind"]
+        self.assertGreater(kinds["export"], 0.97 * 5760 * MS)
+
+    def test_each_side_of_a_comparison_has_its_own(self):
+        own = [top("-gc=auto", path)[GC][0] for path in (R1, R2)]
+        rows = {row["name"]: row for row in report("diff", "-top", "-gc=auto", R1, R2)["rows"]}
+        self.assertEqual([rows[GC][side]["flat"] for side in ("base", "new")], own)
+        self.assertEqual(top("-gc=auto", f"-base={R1}", R2)[GC][0], own[1] - own[0])
+
+    def test_a_base_without_a_heap_profile_borrows_one(self):
+        base = shutil.copy(R1, self.folder() / "old.pb.gz")
+        self.assertIn("-base_gc names its own", run("diff", "-gc=auto", base, R2).stderr)
+        named = run("diff", "-gc=auto", f"-base_gc={HEAP}", base, R2)
+        self.assertIn(f"the base's estimate is from {HEAP}", named.stderr)
+
+    def test_what_is_doubtful_is_said(self):
+        self.assertIn("from process start", run("-top", f"-gc={HEAP}", R1).stderr)
+        inuse = run("-top", f"-gc={HEAP}", "-gc_basis=inuse", R1).stderr
+        self.assertRegex(inuse, "^[^\n]*is not measured[^\n]*by retention\n$")
+        other = run("-top", f"-gc={DATA / 'prometheus/heap.pb.gz'}", R1)
+        self.assertEqual(other.returncode, 0)
+        self.assertIn("another binary", other.stderr)
+        self.assertIn("no effect without -gc", run("-top", "-gc_basis=inuse", R1).stderr)
+
+    def test_wrong_inputs_are_refused(self):
+        self.assert_fails("cpu.pb.gz: it is not a heap profile", f"-gc={R2}", R1)
+        self.assert_fails("not a CPU profile", f"-gc={HEAP}", HEAP)
+        self.assert_fails("no heap profile", "-gc=auto", shutil.copy(R1, self.folder()))
+        self.assert_fails("nowhere", "-gc=nowhere", R1)
+        heap = shutil.copy(HEAP, self.folder())
+        self.assert_fails("it is the heap profile", f"-gc={heap}", f"-output={heap}", R1)
+
+
+class Made(Case):
+    def paths(self, cpu, heap, *flags):
+        """The estimate's weight by call path."""
+        files = [f"-gc={self.file(heap.bytes())}", self.file(cpu.bytes())]
+        lines = output("-folded", *flags, *files).splitlines()
+        pairs = (line.rpartition(" ")[::2] for line in lines if GC in line)
+        return {path.removesuffix(";" + GC): int(weight) for path, weight in pairs}
+
+    def test_a_site_is_split_as_its_samples_are(self):
+        cpu = Writer().add(WORKER, 1000).add("main;idle", 500, tenant="c")
+        cpu.add("main;fill;runtime.makeslice;runtime.mallocgc", 30, tenant="a")
+        cpu.add("main;fill", 10, tenant="b").add("other;fill", 99, tenant="c")
+        heap = heap_writer().add("main;fill", 80, 0).add("main;unseen", 20, 0)
+        self.assertEqual(self.paths(cpu, heap), {"main;fill": 800, "main;unseen": 200})
+        self.assertEqual(self.paths(cpu, heap, "-tag=tenant=a"), {"main;fill": 600})
+        self.assertEqual(self.paths(cpu, heap, "-untagged=tenant"), {"main;unseen": 200})
+
+    def test_stacks_cut_at_different_depths_join(self):
+        cpu = Writer().add(WORKER, 100).add("root;a+b;short", 1, t="x").add("b;long", 1, t="x")
+        heap = heap_writer().add("b;short", 1, 0).add("root;a+b;long", 1, 0)
+        self.assertEqual(self.paths(cpu, heap, "-tag=t=x"), {"root;a;b;short": 50, "b;long": 50})
+
+    def test_a_whole_stack_does_not_join_a_longer_one(self):
+        cpu = Writer().add(WORKER, 100).add("serve;fill", 1, t="x")
+        heap = heap_writer().add("runtime.goexit;fill", 1, 0)
+        self.assertEqual(self.paths(cpu, heap, "-untagged=t"), {"fill": 100})
+
+    def test_a_heap_without_bytes_is_refused(self):
+        cpu = self.file(Writer().add(WORKER, 100).bytes())
+        heap = self.file(heap_writer().add("main", 5, 0).add("freed", 0, -3).bytes())
+        self.assert_fails("no bytes in use", f"-gc={heap}", "-gc_basis=inuse", cpu)
+
+    def test_a_profile_without_gc_is_unchanged(self):
+        cpu = self.file(Writer().add("main", 7).bytes())
+        self.assertEqual(top(f"-gc={HEAP}", cpu), {"main": (7, 7)})
+        self.assertIn("no background GC time", run(f"-gc={HEAP}", cpu).stderr)
+
+    def test_a_server_gives_the_allocations_of_the_same_time(self):
+        def heap(request):
+            timed = "seconds" in request.parameters
+            writer = heap_writer(seconds=timed).add("recent" if timed else "held", 1, 1)
+            request.reply(writer.bytes())
+
+        cpu = Writer(seconds=1).add(WORKER, 100).bytes()
+        server = Mock(self, {"/debug/pprof/profile": cpu, "/debug/pprof/heap": heap,
+                             "/debug/pprof/allocs": heap})
+        fetch = ["-seconds=1", server.address]
+        self.assertEqual(callers("-gc=auto", *fetch), {"recent": 100})
+        self.assertEqual(callers("-gc=auto", "-gc_basis=inuse", *fetch), {"held": 100})
+        self.assertEqual(callers(f"-gc={server.address}", self.file(cpu)), {"held": 100})

@@ -1,0 +1,146 @@
+"""Keys that change the profile in view: A, R, and the picker's."""
+
+import shutil
+
+from explorer import ScreenCase, after, shown_commands
+from mock_server import Mock, status
+from pprof_writer import Writer
+from product import R1, TENANTD, run, screen
+
+R2 = TENANTD / "r2/cpu.pb.gz"
+HEAP = TENANTD / "r1/heap.pb.gz"
+
+
+class Estimate(ScreenCase):
+    def test_a_goes_through_both_bases_and_off(self):
+        self.assert_shows(after("A"), "GC estimated by allocation$", r"5.76s .* GC \(estimated\)",
+                          "from process start", "total 49.58s")
+        self.assert_shows(after("AA"), "GC estimated by retention$")
+        self.assertEqual(after("AAA<C-l>").splitlines()[:-1], after("").splitlines()[:-1])
+
+    def test_the_view_stays(self):
+        self.assert_shows(after("2j<Enter>1/renderRows<Enter>A<C-l>"), "tenant=",
+                          "Tags in main.renderRows", r"→ GC \(estimated\)")
+
+    def test_details_give_both_bases_and_the_classes(self):
+        self.assert_shows(after("Ai"), r"98.2% 1.66s 28.8% main.renderRows",
+                          r"1.7% 3.70s 64.2% main.cacheRows", "5.51s 11.1% background mark",
+                          "4.69s 9.5% assist", "900ms 1.8% sweep", "10.0ms 0.0% scavenge",
+                          "40.0ms 0.1% write barrier", "60.0ms 0.1% other GC")
+
+    def test_the_prompt_names_a_heap_profile(self):
+        alone = shutil.copy(R1, self.folder())
+        self.assert_shows(after("A", alone), "no heap profile", ":gc=FILE")
+        self.assert_shows(after(f":gc={HEAP}<Enter>:gc_assists=move<Enter>", alone), "10.45s .* GC")
+        refused = after(f":gc={R2}<Enter>", alone)
+        self.assert_shows(refused, "not a heap profile")
+        self.assertNotIn("GC estimated", refused)
+
+    def test_the_command_has_it(self):
+        (command,) = shown_commands("AA")
+        self.assertIn("-gc=auto -gc_basis=inuse", command)
+
+
+class Again(ScreenCase):
+    def serve(self, *answers):
+        waiting = list(answers)
+
+        def answer(request):
+            now = waiting.pop(0)
+            return now(request) if callable(now) else request.reply(now.read_bytes())
+
+        return Mock(self, {"/debug/pprof/profile": answer})
+
+    def test_r_keeps_the_filters_the_cursor_and_the_layout(self):
+        keys = "/checksum<Enter>:tag=tenant=acme<Enter>4z"
+        lines = after(keys + "R<C-l>z", self.serve(R1, R2).address)
+        self.assertEqual(lines, after(keys + "z", R2))
+
+    def test_a_failed_fetch_keeps_the_profile_and_says_why(self):
+        server = self.serve(R1, status(500, "profiler is busy"), R2)
+        self.assert_shows(after("R", server.address), "total 49.58s", "stale$", "profiler is busy")
+
+    def test_the_next_success_ends_the_warning(self):
+        text = after("RR", self.serve(R1, status(500), R2).address)
+        self.assert_shows(text, "total 49.66s", "saved the profile as")
+        self.assertNotIn("stale", text)
+
+    def test_a_pipe_cannot_be_read_again(self):
+        done = run("-screen=80x24", "-keys=R", "-", stdin=R1.read_bytes())
+        self.assert_shows(done.stdout, "total 49.58s", "standard input cannot be read again")
+        self.assert_fails("cannot be read again", "-live", "-screen=80x24", "-")
+        self.assert_fails("-live needs a screen", "-live", "-top", R1)
+
+    def test_credentials_stay_off_every_page(self):
+        for keys in ("", "iG", "y", "O", "R", "A"):
+            server = self.serve(R1, status(401))
+            done = run("-screen=200x60", f"-keys={keys}", f"http://me:hunter2@{server.address}")
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assertNotIn("hunter2", done.stdout + done.stderr)
+
+    def test_a_counter_is_read_before_and_after(self):
+        counts = iter((100, 1100))
+        server = self.serve(R1)
+        server.routes["/metrics"] = lambda r: r.reply(f'jobs_total{{tenant="acme"}} {next(counts)}\n')
+        work = [f"-work={server.url}/metrics", "-work_metric=jobs_total"]
+        self.assert_shows(after("F", *work, server.address), "acme 18.30s .* 18.3ms")
+        self.assertEqual([r.endpoint for r in server.requests],
+                         ["/metrics", "/debug/pprof/profile", "/metrics"])
+        self.assert_fails("only while its profile is fetched", *work, R1)
+        self.assert_fails("which of its counters", work[0], server.address)
+
+
+class Picker(ScreenCase):
+    def setUp(self):
+        self.sets = self.folder()
+        for release, time in (("r1", "20261224T100000"), ("r2", "20261225T100000")):
+            for kind in ("cpu", "heap"):
+                shutil.copy(TENANTD / release / f"{kind}.pb.gz", self.sets / f"{time}_7_0_{kind}.out")
+        (self.sets / "20261225T100000_7_0_block.out").touch()
+        (self.sets / "20261224T100000_7_0_mutex.out").write_bytes(R1.read_bytes()[:900])
+
+    def after(self, keys):
+        return screen(keys, self.sets)
+
+    def test_sets_are_listed_newest_first(self):
+        self.assertRegex(self.after(""), r"(?s)2026-12-25 10:00:00 UTC +pid 7\n> +cpu +25s +49.66s"
+                         r".*block +empty.*2026-12-24.*cpu +25.02s +49.58s.*mutex +half-written")
+
+    def test_enter_opens_and_o_comes_back(self):
+        self.assert_shows(self.after("]<Enter>"), "total 49.58s", "main.decode")
+        self.assert_shows(self.after("]<Enter>O"), r"> cpu 25.02s 49.58s \(open\)")
+        self.assert_shows(self.after("]<Enter>Okkk<Enter>"), "total 49.66s")
+
+    def test_a_broken_file_does_not_open(self):
+        self.assert_shows(self.after("jj<Enter>"), "cannot be opened: empty", "6 profiles")
+
+    def test_two_marks_compare_the_newer_with_the_older(self):
+        for keys in ("m]m", "]<Space>[<Space>", "m]<Enter>"):
+            self.assert_shows(self.after(keys), "base 49.58s .*new 49.66s")
+        self.assert_shows(self.after("mjm"), "cannot compare")
+
+    def test_kinds_are_stepped_through(self):
+        self.assert_shows(self.after("<Enter>2j<Enter>>"), "inuse_space", "^all samples")
+        self.assert_shows(self.after("<Enter>>>"), "total 49.66s")
+        self.assert_shows(self.after("m]m<lt>"), "inuse_space base")
+        self.assert_shows(screen(">", R1), "inuse_space")
+
+    def test_nothing_leaves_the_list_before_a_profile_is_open(self):
+        for keys in ("<Esc>", "?<Esc>", "?1", "?yq", "?!<Enter><Esc>"):
+            self.assert_shows(self.after(keys), "6 profiles")
+
+    def test_a_folder_is_not_a_profile(self):
+        self.assert_fails("is a directory", "-top", self.sets)
+        self.assert_fails("no profiles in", "-screen=80x24", self.folder())
+
+    def test_a_servers_index_is_a_list_too(self):
+        index = ("<html><title>/debug/pprof/</title><table>"
+                 "<tr><td>3</td><td><a href='heap?debug=1'>heap</a></td></tr>"
+                 "<tr><td>0</td><td><a href='profile?debug=1'>profile</a></td></tr></table>")
+        server = Mock(self, {"/debug/pprof/": index, "/debug/pprof/heap": HEAP.read_bytes(),
+                             "/debug/pprof/profile": Writer().add("main.spin", 5).bytes()})
+        url = server.url + "/debug/pprof/"
+        self.assert_shows(screen("", url), "> profile 30s", "heap 3")
+        self.assert_shows(screen("j<Enter>", url), "main.cacheRows")
+        self.assert_shows(screen("j<Enter>><C-l>", url), "main.spin")
+        self.assert_shows(run(url).stdout, f"heap 3 {url}heap$")
