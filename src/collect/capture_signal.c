@@ -53,7 +53,7 @@ static bool start(struct session *s, struct error *err)
     const struct process *p = s->plan->process;
     int64_t age_ms = service_files_join(&s->files);
     s->joined = age_ms >= 0;
-    if (s->joined && s->plan->reason.len == 0) {
+    if (s->joined && !s->plan->joining) {
         error_set(err,
                   "%s (pid %" PRId64 ") is profiling itself already, since %" PRId64
                   "s ago, and a signal would stop that",
@@ -62,7 +62,7 @@ static bool start(struct session *s, struct error *err)
                           s->files.current.len ? s->files.current.at[0].path : "its files");
     }
     if (s->joined)
-        note_add(&s->out->notes, "the service was profiling itself already; this is that set");
+        s->plan->joining(s->plan->context);
     else
         await_new_second(s);
     s->started_ms = clock_monotonic_ms() - MAX(age_ms, 0);
@@ -103,6 +103,9 @@ static bool run_window(struct session *s, struct error *err)
                        (s->files.new_names || (due && elapsed_ms >= START_MS));
         if (stopped && !s->files.new_names)
             note_add(&s->out->notes, "the signal ended a capture under way; this is that set");
+        else if (stopped && !due && !s->joined)
+            note_add(&s->out->notes, "the service stopped profiling after %" PRId64 "s, unasked",
+                     (elapsed_ms + 500) / 1000);
         s->gave_up = !stopped && has_let_go(s) && !service_files_filled(&s->files);
         if (stopped || s->gave_up || !process_is_alive(plan->process))
             return true;

@@ -34,7 +34,7 @@ struct taking {
     struct str program;
     size_t profiles; /* that are saved */
     bool answered;   /* the server has sent something */
-    const struct http_call *folder_failure;
+    const struct http_call *folder_failure, *write_failure;
 };
 
 static bool is_trace(const struct kind *kind)
@@ -60,18 +60,25 @@ static bool check_profile(struct taking *t, struct http_call *call)
     return ok;
 }
 
+static bool open_folder(struct taking *t, struct http_call *call)
+{
+    const struct process *target = t->writer->plan->process;
+    struct str program = t->program.len || !target ? t->program : target->name;
+    if (!set_writer_open(t->writer, program, &call->error))
+        t->folder_failure = call;
+    return !t->folder_failure;
+}
+
 static bool save(struct taking *t, struct http_call *call)
 {
     const struct kind *kind = t->asked[call - t->calls];
-    const struct process *target = t->writer->plan->process;
-    struct str program = t->program.len || !target ? t->program : target->name;
-    if (!set_writer_open(t->writer, program, &call->error)) {
-        t->folder_failure = call;
+    if (!open_folder(t, call))
         return false;
-    }
     struct str end = arena_printf(&t->writer->out->arena, "%s.out", kind->name);
     bool ok = set_writer_put(t->writer, end.ptr, buf_str(&call->body), &call->error);
     t->profiles += ok && !is_trace(kind);
+    if (!ok)
+        t->write_failure = call;
     buf_release(&call->body);
     return ok;
 }
@@ -94,11 +101,13 @@ static void save_waiting(struct taking *t)
 static bool on_done(void *context, struct http_call *call)
 {
     struct taking *t = context;
+    const struct kind *kind = t->asked[call - t->calls];
     t->answered |= call->status != 0;
-    if (call->ok && !is_trace(t->asked[call - t->calls]))
+    if (call->ok && !is_trace(kind))
         call->ok = check_profile(t, call);
+    /* The early one waits, or it would be all that a cancelled capture leaves. */
     if (call->ok && !awaits_name(t))
-        call->ok = save(t, call);
+        call->ok = kind->moment == AT_START ? open_folder(t, call) : save(t, call);
     return !t->folder_failure;
 }
 
@@ -138,16 +147,16 @@ static void warn_of_missing(struct taking *t)
     for (size_t i = 0; i < t->count; i++) {
         if (t->calls[i].ok || t->calls[i].cancelled || told[i])
             continue;
-        struct error *err = &t->calls[i].error;
+        struct error err = t->calls[i].error;
         struct buf names = {0};
         for (size_t j = i; j < t->count; j++) {
-            if (!t->calls[j].ok && strcmp(t->calls[j].error.cause, err->cause) == 0) {
+            if (!t->calls[j].ok && strcmp(t->calls[j].error.cause, err.cause) == 0) {
                 buf_printf(&names, "%s%s", names.len ? ", " : "", t->asked[j]->name);
                 told[j] = true;
             }
         }
-        error_what(err, "the set lacks %s", buf_cstr(&names));
-        captured_warn(t->writer->out, err);
+        error_what(&err, "the set lacks %s", buf_cstr(&names));
+        captured_warn(t->writer->out, &err);
         buf_release(&names);
     }
 }
@@ -159,9 +168,11 @@ static bool conclude(struct taking *t, struct error *err)
     if (stop_requests(t->writer->plan->stop_fd) && !t->calls[0].ok)
         return error_set(err, "the capture was cancelled") ||
                error_hint(err, "Go sends a CPU profile only at its end; -seconds makes it shorter");
-    if (t->profiles == 0)
-        *err = (t->folder_failure ? t->folder_failure : t->calls)->error;
-    return t->profiles > 0;
+    const struct http_call *unsaved = t->folder_failure ? t->folder_failure : t->write_failure;
+    if (t->profiles && !unsaved)
+        return true;
+    *err = (unsaved ? unsaved : t->calls)->error;
+    return false;
 }
 
 bool capture_by_url(struct set_writer *w, struct work_scrapes *work, struct error *err)
@@ -173,7 +184,8 @@ bool capture_by_url(struct set_writer *w, struct work_scrapes *work, struct erro
         work_scrape_after(work, w);
         take(&t, true);
     }
-    save_waiting(&t);
+    if (t.profiles || !stop_requests(w->plan->stop_fd))
+        save_waiting(&t);
     bool ok = conclude(&t, err);
     for (size_t i = 0; i < t.count; i++)
         http_call_release(&t.calls[i]);

@@ -1,6 +1,12 @@
 /* What one file of a set holds. */
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "proftop/collect/sets.h"
+#include "proftop/io/bytes.h"
 #include "proftop/profile/columns.h"
+
+#include "set_scan.h"
 
 static struct str kind_of(const struct profile *p, struct str default_type)
 {
@@ -29,6 +35,20 @@ static bool ends_early(const struct set_file *file, const struct error *err)
     return file->size < 4 || strstr(err->cause, "truncated");
 }
 
+/* Go's goroutine text loads even when it is cut short. */
+static bool is_cut_dump(const struct set_file *file, struct buf *notes)
+{
+    char head[sizeof "goroutine "] = "";
+    char last = '\n';
+    int fd = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return false;
+    bool text = read(fd, head, sizeof head - 1) > 0 && strcmp(head, "goroutine ") == 0 &&
+                pread(fd, &last, 1, file->size - 1) == 1;
+    close(fd);
+    return text && (last != '\n' || strstr(buf_cstr(notes), "truncated"));
+}
+
 void set_file_read(struct set_list *list, struct set_file *file)
 {
     if (file->state != SET_FILE_UNREAD)
@@ -36,7 +56,10 @@ void set_file_read(struct set_list *list, struct set_file *file)
     struct buf notes = {0};
     struct error err;
     struct profile *p = load_files(&file->path, 1, &(struct load_options){.notes = &notes}, &err);
-    if (p) {
+    if (p && str_is(file->kind, "goroutine") && is_cut_dump(file, &notes)) {
+        file->state = SET_FILE_PARTIAL;
+        file->problem = STR("its text ends inside a stack");
+    } else if (p) {
         describe(file, p, &list->arena);
     } else {
         file->state = ends_early(file, &err) ? SET_FILE_PARTIAL : SET_FILE_UNREADABLE;
@@ -44,6 +67,28 @@ void set_file_read(struct set_list *list, struct set_file *file)
     }
     profile_free(p);
     buf_release(&notes);
+}
+
+bool set_file_seems_profile(const char *path)
+{
+    enum {
+        PROBE_BYTES = 128 << 10
+    };
+    struct error err;
+    struct str head;
+    struct stream *file = stream_open(path, &err);
+    bool seems = file && stream_peek(file, PROBE_BYTES, &head, &err);
+    if (seems) {
+        struct buf notes = {0};
+        struct stream *in = bytes_stream(head);
+        struct profile *p = load_stream(in, path, &(struct load_options){.notes = &notes}, &err);
+        seems = p || (head.len < file->size && strstr(err.cause, "truncated"));
+        profile_free(p);
+        stream_close(in);
+        buf_release(&notes);
+    }
+    stream_close(file);
+    return seems;
 }
 
 const char *set_file_state_name(enum set_file_state state)

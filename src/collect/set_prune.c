@@ -58,8 +58,10 @@ static void remove_set(int folder, const struct watched *set, struct buf *notes)
         remove_file(folder, set->file.ptr, notes);
 }
 
-void sets_prune(const char *folder, size_t keep, struct buf *notes)
+void sets_prune(struct captured *latest, struct str service, size_t keep)
 {
+    const char *folder = latest->folder;
+    struct buf *notes = &latest->notes;
     struct error err;
     int fd = safe_folder_open(folder, &err);
     if (fd < 0) {
@@ -75,8 +77,12 @@ void sets_prune(const char *folder, size_t keep, struct buf *notes)
         if (!set_name_parse(set.file, &set.name) || !str_is(set.name.end, SET_RECORD_END) ||
             !is_ours(fd, set.file.ptr))
             continue;
-        set.record = set_record_read(folder_path(folder, set.file, &arena), &arena);
-        if (set.record.watched_ms)
+        const char *path = folder_path(folder, set.file, &arena);
+        set.record = set_record_read(path, &arena);
+        /* The clock may have been set back since the others. */
+        if (set.record.watched_ms && strcmp(path, vec_last(&latest->paths)) == 0)
+            set.record.watched_ms = INT64_MAX;
+        if (set.record.watched_ms && str_equal(set.record.service, service))
             vec_push(&sets, set);
         else
             vec_release(&set.record.files);

@@ -24,6 +24,7 @@ struct set_record set_record_read(const char *path, struct arena *arena)
                        : NULL;
     struct set_record record = {
         .reason = text_of(json_object_get(root, "reason"), arena),
+        .service = text_of(json_object_get(root, "service"), arena),
         .work_metric = text_of(json_object_get(root, "work_metric"), arena),
         .watched_ms = json_integer_value(json_object_get(root, "watched_ms")),
     };
@@ -55,6 +56,7 @@ void set_record_add(struct buf *out, const struct set_record *record)
         json_t *files = json_array();
         for (size_t i = 0; i < record->files.len; i++)
             json_array_append_new(files, string_of(record->files.at[i]));
+        json_object_set_new(root, "service", string_of(record->service));
         json_object_set_new(root, "watched_ms", json_integer(record->watched_ms));
         json_object_set_new(root, "files", files);
     }

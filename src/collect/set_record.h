@@ -7,7 +7,7 @@
 
 /* A zeroed one says nothing. */
 struct set_record {
-    struct str reason, work_metric;
+    struct str reason, service, work_metric;
     int64_t watched_ms; /* when watch took the set, in Unix time; 0 if it did not */
     str_vec files;      /* the names of those that watch may remove */
 };

@@ -127,7 +127,8 @@ static int64_t unix_ms(void)
 
 void set_writer_finish(struct set_writer *w, struct str work_metric, bool removable)
 {
-    struct set_record record = {.reason = w->plan->reason, .work_metric = work_metric};
+    struct set_record record = {
+        .reason = w->plan->reason, .service = w->plan->service, .work_metric = work_metric};
     if (w->fd >= 0 && w->files.len && (record.reason.len || work_metric.len)) {
         record.watched_ms = removable && record.reason.len ? unix_ms() : 0;
         record.files = w->files;

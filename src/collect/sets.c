@@ -10,11 +10,6 @@
 #include "set_record.h"
 #include "set_scan.h"
 
-enum {
-    /* Up to this size, a file whose name says nothing is read to see if it belongs in the list. */
-    PROBE_BYTES = 4 << 20,
-};
-
 struct named_file {
     struct set_name name;
     struct set_file file;
@@ -67,11 +62,8 @@ static bool has_profile_extension(struct str name)
 static void add_other_file(struct lister *l, struct str name, struct set_file file)
 {
     bool likely = has_profile_extension(name) || (file.kind.len && str_ends(name, ".out"));
-    if (!likely && file.size <= PROBE_BYTES) {
-        set_file_read(l->list, &file);
-        if (file.state != SET_FILE_WHOLE)
-            return;
-    }
+    if (!likely && !set_file_seems_profile(file.path))
+        return;
     if (set_kind_of_plain_name(name).len)
         vec_push(&l->plain, file);
     else

@@ -6,6 +6,7 @@
 #include "proftop/base/clock.h"
 #include "proftop/base/text.h"
 #include "proftop/collect/fetch.h"
+#include "proftop/io/url.h"
 #include "proftop/profile/units.h"
 
 #include "capture_ways.h"
@@ -16,7 +17,8 @@ struct watcher {
     const struct watch_plan *plan;
     struct gauge gauge;
     VEC(struct reading) window; /* oldest first */
-    const char *target;
+    const char *target;         /* for the log */
+    struct str service;         /* for the records */
     int64_t rest_until_ms;
     int64_t retry_ms; /* the rest after the last capture if it failed; else 0 */
     int64_t captures;
@@ -109,16 +111,25 @@ static int64_t rest_after(struct watcher *w, bool ok)
     return ok ? o->cooldown_ms : w->retry_ms;
 }
 
+static void on_joining(void *watcher)
+{
+    const struct watcher *w = watcher;
+    say(w, WATCH_NEWS, "%s is profiling itself already; waiting for that set", w->target);
+}
+
 static void trigger(struct watcher *w, struct str reason)
 {
     struct capture_plan plan = w->plan->capture;
     struct captured c = {0};
     struct error err;
     plan.reason = reason;
+    plan.joining = on_joining;
+    plan.context = w;
+    plan.service = w->service;
     bool ok = capture_run(&plan, &c, &err);
     /* Only a new set may push out an old one. */
     if (ok && c.folder && w->plan->options.keep)
-        sets_prune(c.folder, (size_t)w->plan->options.keep, &c.notes);
+        sets_prune(&c, w->service, (size_t)w->plan->options.keep);
     log_trigger(w, reason, &c, ok ? NULL : &err);
     struct str notes = buf_str(&c.notes);
     for (struct str line; str_next(&notes, '\n', &line);)
@@ -178,6 +189,16 @@ static bool sleep_until(const struct watcher *w, int64_t until_ms)
     return stop_requests(plan->stop_fd) == 0;
 }
 
+/* It leaves out the pid, so that it outlasts a restart. */
+static struct str service_name(const struct capture_plan *plan, struct arena *arena)
+{
+    struct buf name = {0};
+    text_make_valid(&name, plan->options->name.len ? plan->options->name
+                           : plan->process         ? plan->process->name
+                                                   : url_split(str_of(plan->url)).authority);
+    return arena_take(arena, &name);
+}
+
 bool watch_run(const struct watch_plan *plan, struct error *err)
 {
     const struct watch_options *o = &plan->options;
@@ -186,6 +207,7 @@ bool watch_run(const struct watch_plan *plan, struct error *err)
     struct watcher w = {
         .plan = plan,
         .gauge.plan = &plan->capture,
+        .service = service_name(&plan->capture, &arena),
         .target = p ? arena_printf(&arena, "%s (pid %" PRId64 ")", p->name.ptr, p->pid).ptr
                     : fetch_display_name(plan->capture.url, &arena),
     };

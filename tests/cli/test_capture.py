@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import signal
 import time
 from pathlib import Path
@@ -98,13 +99,23 @@ class ByUrl(Case):
         self.assertEqual([p.name for p in done.temp.iterdir()], ["a_[2J_b_profile"])
 
     def test_ctrl_c_closes_the_connection(self):
-        server = pprof_server(self, profile=silent)
+        server = pprof_server(self, profile=silent, allocs=silent)
         run = Running(self, "capture", server.url)
         self.assertTrue(server.waiting.wait(60))
         run.process.send_signal(signal.SIGINT)
         self.assertIn("cancelled", run.finish(2).err)
         self.assertTrue(server.abandoned.wait(60))
-        self.assertCountEqual(map(str, run.temp.glob("*/*")), run.out.split())
+        self.assertEqual((list(run.temp.glob("*/*")), run.out), ([], ""))
+
+    def test_a_file_that_cannot_be_written_fails_the_capture_and_keeps_the_rest(self):
+        limit = (len(recorded("cpu")) - 1,) * 2
+        done = self.capture(
+            pprof_server(self).url,
+            status=2,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit),
+        )
+        self.assertRegex(done.err, "cannot write .*_cpu.out")
+        self.assertCountEqual(kinds(done.temp.glob("*/*")), ALL[1:])
 
     def test_work_counts_and_allocations_are_found_again(self):
         counts = iter([100, 1100])

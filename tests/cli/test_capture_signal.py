@@ -80,7 +80,7 @@ class Guards(Case):
         for command in "capture", "watch":
             self.assert_fails("no -signal", command, "-pid", target.pid)
             for name in "TRAP", "sigtrap", "5", "KILL":
-                self.assert_fails("no handler for SIG", command, "-pid", target.pid, "-signal", name)
+                self.assert_fails("no handler for", command, "-pid", target.pid, "-signal", name)
         self.assert_fails("not a signal", "capture", "-pid", target.pid, "-signal=0")
         self.assertIsNone(target.process.poll())
 

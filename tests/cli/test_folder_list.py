@@ -62,6 +62,18 @@ class FolderList(Case):
         (only,) = report(TENANTD / "r1")["sets"]
         self.assertEqual((only["name"], len(only["files"])), ("r1", 6))
 
+    def test_goroutine_text_may_be_half_written_too(self):
+        dump = "goroutine 1 [running]:\nmain.main()\n\t/src/main.go:12 +0x1d\n"
+        for text, state in (dump, "ok"), (dump * 2 + "main.ma", "half-written"):
+            folder = self.file(text, "20240726T235959_9_svc_goroutine.out").parent
+            self.assertEqual(report(folder)["sets"][0]["files"][0]["state"], state)
+
+    def test_a_large_file_is_listed_by_its_start_whatever_its_name(self):
+        folder = self.file("main;work 1\n" * 50000, "stacks").parent
+        (folder / "app.log").write_text("nothing happened today\n" * 50000)
+        (only,) = report(folder)["sets"]
+        self.assertEqual((only["name"], only["files"][0]["total"]), ("stacks", 50000))
+
     def test_an_empty_folder_and_an_output_over_a_profile_fail(self):
         self.assert_fails("holds no profiles", self.folder())
         profile = self.dir / "20240726154302_17_user_cpu.out"

@@ -67,17 +67,27 @@ threading.Thread(target=exec, args=["while True: pass"]).start()"""
 
     def test_keep_removes_only_its_own_sets_of_any_run(self):
         self.dir = self.folder()
-        url = pprof_server(self, Readings(1)).url
+        server = pprof_server(self, Readings(1))
+        url = server.url
         Running(self, "capture", url, "-dir", self.dir).finish()
+        self.watch(url, *ALWAYS, "-count=1", "-name=another").finish()
         for name in "20200101000000_0_0_cpu.out", "notes.txt":
             (self.dir / name).write_bytes(recorded("cpu"))
         others = set(self.dir.iterdir())
-        wild = {"watched_ms": 1, "files": ["notes.txt", "20200101000000_0_0_cpu.out"]}
+        files = ["notes.txt", "20200101000000_0_0_cpu.out"]
+        wild = {"service": server.address, "watched_ms": 1, "files": files}
         (self.dir / "20190101000000_0_0_set.json").write_text(json.dumps(wild))
         self.watch(url, *ALWAYS, "-count=1").finish()
         lines = self.watch(url, *ALWAYS, "-count=3", "-keep=2").finish().out.splitlines()
         newest = [path for line in lines[1:] for path in line.split("wrote")[1].split()]
         self.assertCountEqual(map(str, self.dir.iterdir()), [*newest, *map(str, others)])
+
+    def test_keep_spares_the_new_set_when_the_clock_has_gone_back(self):
+        self.dir, server = self.folder(), pprof_server(self, Readings(1))
+        record = {"service": server.address, "watched_ms": 2**60}
+        (self.dir / "21000101000000_0_0_set.json").write_text(json.dumps(record))
+        run = self.watch(server.url, *ALWAYS, "-count=1", "-keep=1").finish()
+        self.assertCountEqual(run.out.split("wrote")[1].split(), map(str, self.dir.iterdir()))
 
     def test_it_survives_failed_captures_and_a_hang_up_under_nohup(self):
         server = pprof_server(self, Readings(1))
@@ -117,6 +127,16 @@ threading.Thread(target=exec, args=["while True: pass"]).start()"""
         self.assertRegex(kept["reason"], "memory .* > 0%")
         self.assertEqual(len(kept["files"]), 6)
         self.assertIn(kept["files"][0]["path"], run.out.splitlines()[1])
+
+    def test_it_takes_the_set_that_the_service_began_itself(self):
+        service = self_profiler(self)
+        service.process.send_signal(signal.SIGTRAP)
+        service.expect("start")
+        run = self.watch(*ALWAYS, "-pid", service.pid, "-signal=TRAP", "-count=1", "-seconds=1ms")
+        run.expect("waiting for")
+        service.process.send_signal(signal.SIGTRAP)
+        self.assertEqual(run.finish().out.count(".out"), 6)
+        self.assertEqual(events(service), ["start", "stop"])
 
     def test_what_cannot_work_fails_at_the_start(self):
         url = pprof_server(self, "up 1\n").url

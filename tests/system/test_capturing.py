@@ -45,9 +45,8 @@ class Tenantd(Case):
     def test_a_busy_profiler_gets_no_second_signal(self):
         service = servers.tenantd(self, "-idle=1h")
         Running(self, "capture", service.url, "-seconds=60")
-        wait_until(
-            lambda: b"profileWriter" in service.get("/debug/pprof/goroutine?debug=1"), "the profiler"
-        )
+        stacks = "/debug/pprof/goroutine?debug=1"
+        wait_until(lambda: b"profileWriter" in service.get(stacks), "the profiler")
         run = Running(self, "capture", "-pid", service.pid, "-signal=TRAP", "-seconds=50").finish(2)
         self.assertIn("another CPU profile", run.err)
         self.assertEqual(service.log.read_text().count("already in use"), 1)

@@ -18,12 +18,16 @@ struct capture_plan {
     /* Why watch takes this set. With a reason the process may be about to die, so what can be had
      * at once is taken first. */
     struct str reason;
+    struct str service; /* what watch calls its target, from one run to the next */
 
     /* A byte here asks to stop, and is left unread. A signalled service is still told to stop and
      * its files waited for, until a second byte comes. */
     int stop_fd;
     /* If set, called a few times a second. `left_ms` is negative if unknown. */
     void (*progress)(void *context, const char *doing, int64_t left_ms);
+    /* Called if the service is in a capture already, which is then waited for. Without this, such a
+     * capture is refused. */
+    void (*joining)(void *context);
     void *context;
 };
 
@@ -36,7 +40,8 @@ struct captured {
     struct arena arena;
 };
 
-/* True if at least one profile was saved. Release `out` either way. */
+/* True if at least one profile came, and all that came were kept. `out` may have paths either way;
+ * release it. */
 bool capture_run(const struct capture_plan *plan, struct captured *out, struct error *err);
 /* Finds what would make every capture fail, as far as that can be known without taking one. */
 bool capture_check(const struct capture_plan *plan, struct error *err);
