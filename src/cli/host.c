@@ -174,6 +174,13 @@ static bool order_gc(struct host *h, const struct ui_order *order, struct error 
     return ok;
 }
 
+/* A captured counter is found when its profile is read. */
+static struct str table_beside(const char *source, struct arena *arena)
+{
+    struct companions found = source ? sets_companions(source, arena) : (struct companions){0};
+    return str_of(found.work_metric ? NULL : found.work);
+}
+
 static bool order_entry(struct host *h, const struct ui_order *order, struct error *err)
 {
     const struct request *now = &h->inputs->request;
@@ -186,8 +193,10 @@ static bool order_entry(struct host *h, const struct ui_order *order, struct err
     struct str kind = h->shelf.catalog.entries.at[order->entry].kind;
     if (str_is(kind, "cpu") || str_is(kind, "profile")) {
         r = request_with_flags(r);
-        if (!r.work.len && !request_fetches(&r))
-            request_use_kept_work(&r, &h->arena);
+        if (!r.work.len && !request_fetches(&r)) {
+            r.work = table_beside(r.sources.at[0], &h->arena);
+            r.base_work = table_beside(r.base, &h->arena);
+        }
     }
     struct ui_order opening = *order;
     opening.gc = now->options->settings.gc;

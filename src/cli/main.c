@@ -36,43 +36,38 @@ static bool parse_arguments(int argc, char **argv, struct options *options, stru
     return ok;
 }
 
-static enum exit_status open_sources(struct options *options, struct arena *arena, bool captured,
-                                     struct error *err)
+static enum exit_status open_sources(struct options *options, struct error *err)
 {
     struct request request;
-    if (!plan_request(options, &request, err))
-        return EXIT_TROUBLE;
-    if (captured)
-        request_use_kept_work(&request, arena);
     bool gate_failed = false;
-    return !run_request(options, &request, &gate_failed, err) ? EXIT_TROUBLE
-           : gate_failed                                      ? EXIT_GATE_FAILED
-                                                              : EXIT_DONE;
+    if (!plan_request(options, &request, err) || !run_request(options, &request, &gate_failed, err))
+        return EXIT_TROUBLE;
+    return gate_failed ? EXIT_GATE_FAILED : EXIT_DONE;
 }
 
-static enum exit_status capture_and_open(struct options *options, struct arena *arena,
-                                         struct error *err)
+static enum exit_status capture_and_open(struct options *options, struct error *err)
 {
     struct paths_to_open open = {0};
     enum exit_status status = run_capture(options, &open, err) ? EXIT_DONE : EXIT_TROUBLE;
     if (status == EXIT_DONE && open.paths.len) {
         options->capture = (struct capture_options){0};
         options->fetch.duration_ms = 0;
+        options->work = options->work_metric = STR("");
         options->sources.len = 0;
         vec_append(&options->sources, open.paths.at, open.paths.len);
-        status = open_sources(options, arena, true, err);
+        status = open_sources(options, err);
     }
     paths_to_open_release(&open);
     return status;
 }
 
-static enum exit_status run_command(struct options *options, struct arena *arena, struct error *err)
+static enum exit_status run_command(struct options *options, struct error *err)
 {
     if (plan_take_command(options, "capture"))
-        return capture_and_open(options, arena, err);
+        return capture_and_open(options, err);
     if (plan_take_command(options, "watch"))
         return run_watch(options, err) ? EXIT_DONE : EXIT_TROUBLE;
-    return open_sources(options, arena, false, err);
+    return open_sources(options, err);
 }
 
 static bool describe_self(const struct options *options, struct error *err)
@@ -102,7 +97,7 @@ int main(int argc, char **argv)
     if (ok && (options.help || options.version || options.complete.len))
         status = describe_self(&options, &err) ? EXIT_DONE : EXIT_TROUBLE;
     else if (ok && config_apply(&options, &arena, &err))
-        status = run_command(&options, &arena, &err);
+        status = run_command(&options, &err);
     if (status == EXIT_TROUBLE)
         console_error(&err);
     vec_release(&options.sources);

@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "proftop/collect/fetch.h"
-#include "proftop/collect/sets.h"
 
 struct request request_with_flags(struct request r)
 {
@@ -68,16 +67,6 @@ bool request_check_repeatable(const struct request *r, struct error *err)
         }
     }
     return true;
-}
-
-void request_use_kept_work(struct request *r, struct arena *arena)
-{
-    struct companions own = sets_companions(r->sources.at[0], arena);
-    struct companions base = r->base ? sets_companions(r->base, arena) : (struct companions){0};
-    r->work = str_of(own.work);
-    r->work_before = str_of(own.work_before);
-    r->work_metric = str_of(own.work_metric);
-    r->base_work = str_of(base.work_metric ? NULL : base.work);
 }
 
 uint64_t request_stamp(const struct request *r)

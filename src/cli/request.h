@@ -37,8 +37,6 @@ bool request_is_remote(const struct request *r, const char *name);
 bool request_fetches(const struct request *r);
 /* Fails for a pipe, which can be read only once. */
 bool request_check_repeatable(const struct request *r, struct error *err);
-/* Takes the work counts that a capture kept with the source and the base, if any. */
-void request_use_kept_work(struct request *r, struct arena *arena);
 /* A number that changes when one of its files does. */
 uint64_t request_stamp(const struct request *r);
 

@@ -1,6 +1,7 @@
 #include "work_files.h"
 
 #include "proftop/collect/fetch.h"
+#include "proftop/collect/sets.h"
 #include "proftop/formats/work_counts.h"
 #include "proftop/io/stream.h"
 #include "proftop/report/work_rows.h"
@@ -56,46 +57,80 @@ static bool scrape(const struct request *r, const struct loading *l, struct buf 
     return fetch_metrics(r->work.ptr, &r->options->fetch.http, l->cancel_fd, out, err);
 }
 
+/* Work is done over the time of a CPU profile; it says nothing of a set's other kinds. */
+static void find_kept(struct counts *c, const char *source, struct arena *arena)
+{
+    if (c->name.len || !str_ends(str_of(source), "_cpu.out"))
+        return;
+    struct companions found = sets_companions(source, arena);
+    if (found.work_metric)
+        *c = (struct counts){str_of(found.work), str_of(found.work_before),
+                             str_of(found.work_metric), .kept = true};
+}
+
+static bool forgive(struct counts *c, struct buf *notes, const struct error *err)
+{
+    if (c->kept) {
+        note_add(notes, "%s: %s", err->what, err->cause);
+        c->name = STR("");
+    }
+    return c->kept;
+}
+
+static bool read_files(struct counts *c, bool scraped, struct buf *notes, struct error *err)
+{
+    return ((c->before_name.len == 0 || read_whole(c->before_name.ptr, &c->before, err)) &&
+            (c->name.len == 0 || scraped || read_whole(c->name.ptr, &c->bytes, err))) ||
+           forgive(c, notes, err);
+}
+
 bool work_files_begin(struct work_files *f, const struct request *r, const struct loading *l,
                       struct error *err)
 {
-    f->request = r;
-    if (!check_flags(r, err) ||
-        (r->base_work.len && !read_whole(r->base_work.ptr, &f->base, err)) ||
-        (r->work_before.len && !read_whole(r->work_before.ptr, &f->before, err)))
-        return false;
-    if (is_scraped(r))
-        return r->work_before.len || scrape(r, l, &f->before, err);
-    return r->work.len == 0 || read_whole(r->work.ptr, &f->after, err);
+    f->own = (struct counts){r->work, r->work_before, r->work_metric, .kept = false};
+    f->base.name = r->base_work;
+    find_kept(&f->own, r->sources.len == 1 ? r->sources.at[0] : NULL, &f->arena);
+    find_kept(&f->base, r->base, &f->arena);
+    return check_flags(r, err) && read_files(&f->own, is_scraped(r), l->notes, err) &&
+           read_files(&f->base, false, l->notes, err) &&
+           (!is_scraped(r) || r->work_before.len || scrape(r, l, &f->own.before, err));
 }
 
 bool work_files_end(struct work_files *f, const struct request *r, const struct loading *l,
                     struct error *err)
 {
-    return !is_scraped(r) || scrape(r, l, &f->after, err);
+    return !is_scraped(r) || scrape(r, l, &f->own.bytes, err);
+}
+
+static bool match(struct work_files *f, struct counts *c, const struct profile *p,
+                  struct work *work, struct buf *notes, struct error *err)
+{
+    if (c->name.len == 0 ||
+        (c->metric.len ? work_read_counter(buf_str(&c->before), buf_str(&c->bytes), c->metric, p,
+                                           work, notes, err)
+                       : work_read_table(buf_str(&c->bytes), p, work, notes, err)))
+        return true;
+    work_release(work);
+    *work = (struct work){0};
+    error_what(err, "cannot read work counts from %s", fetch_display_name(c->name.ptr, &f->arena));
+    return forgive(c, notes, err);
 }
 
 bool work_files_read(struct work_files *f, const struct profile *p, struct work *work,
                      struct work *base_work, struct buf *notes, struct error *err)
 {
-    const struct request *r = f->request;
-    if (r->base_work.len && !work_read_table(buf_str(&f->base), p, base_work, notes, err))
-        return error_what(err, "cannot read work counts from %s", r->base_work.ptr);
-    if (r->work.len == 0)
-        return true;
-    if (r->work_metric.len ? !work_read_counter(buf_str(&f->before), buf_str(&f->after),
-                                                r->work_metric, p, work, notes, err)
-                           : !work_read_table(buf_str(&f->after), p, work, notes, err))
-        return error_what(err, "cannot read work counts from %s",
-                          fetch_display_name(r->work.ptr, &f->arena));
-    work_notes(work, p, notes);
+    if (!match(f, &f->base, p, base_work, notes, err) || !match(f, &f->own, p, work, notes, err))
+        return false;
+    if (f->own.name.len)
+        work_notes(work, p, notes);
     return true;
 }
 
 void work_files_release(struct work_files *f)
 {
-    buf_release(&f->before);
-    buf_release(&f->after);
-    buf_release(&f->base);
+    buf_release(&f->own.bytes);
+    buf_release(&f->own.before);
+    buf_release(&f->base.bytes);
+    buf_release(&f->base.before);
     arena_release(&f->arena);
 }

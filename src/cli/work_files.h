@@ -4,10 +4,16 @@
 
 #include "request.h"
 
+/* A table, or with a metric two scrapes of a counter. */
+struct counts {
+    struct str name, before_name, metric;
+    bool kept; /* by a capture: nobody asked for them, so a fault in them is only a warning */
+    struct buf bytes, before;
+};
+
 /* A zeroed one is empty. */
 struct work_files {
-    const struct request *request;
-    struct buf before, after, base;
+    struct counts own, base;
     struct arena arena;
 };
 

@@ -36,8 +36,9 @@ static void read_frames(struct speedscope *s, const json_t *frames)
         struct str name = json_member_text(frame, "name");
         int64_t line;
         json_whole(json_object_get(frame, "line"), &line);
-        uint32_t function = draft_function(s->d, name.len ? name : STR("(anonymous)"), false,
-                                           json_source_path(json_member_text(frame, "file"), &path), 0);
+        uint32_t function =
+            draft_function(s->d, name.len ? name : STR("(anonymous)"), false,
+                           json_source_path(json_member_text(frame, "file"), &path), 0);
         vec_push(&s->locations, draft_line(s->d, function, MAX(line, 0)));
     }
     buf_release(&path);

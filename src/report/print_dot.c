@@ -82,7 +82,8 @@ static void print_legend(struct drawing *d)
     p->options->compact_labels = false;
     trimmed_graph_print_header(&d->g, p);
     p->out = out;
-    buf_puts(out, "subgraph cluster_L { legend [id=\"legend\" shape=box fontsize=16 tooltip=\"legend\" label=\"");
+    buf_puts(out, "subgraph cluster_L { legend [id=\"legend\" shape=box fontsize=16 "
+                  "tooltip=\"legend\" label=\"");
     add_lines(out, buf_str(&header), LEGEND_LINES, LEGEND_WIDTH, "\\l");
     buf_puts(out, "\"] }\n");
     buf_release(&header);

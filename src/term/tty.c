@@ -192,6 +192,8 @@ void tty_set_typing(const struct tty *t, bool on)
     struct termios modes;
     if (tcgetattr(t->fd, &modes) == 0) {
         modes.c_cc[VINTR] = on ? _POSIX_VDISABLE : rescue.modes.c_cc[VINTR];
+        /* Curses would hand the shell a terminal that still brackets pastes. */
+        modes.c_cc[VSUSP] = on ? _POSIX_VDISABLE : rescue.modes.c_cc[VSUSP];
         tcsetattr(t->fd, TCSANOW, &modes);
     }
     if (capability("kmous")) /* the mark of a terminal modern enough to know it */

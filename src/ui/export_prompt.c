@@ -1,4 +1,5 @@
-/* The e prompt: the active pane or the whole selection, in the form that the file's name asks for. */
+/* The e prompt: the active pane or the whole selection, in the form that the file's name asks for.
+ */
 #include "proftop/base/path.h"
 #include "proftop/engine/regex.h"
 
@@ -18,7 +19,8 @@ static const struct form {
     {".csv", REPORT_NONE, FORMAT_CSV, "this pane as CSV", true},
     {".flame.svg", REPORT_FLAME, FORMAT_SVG, "the flame graph, drawn", true},
     {".graph.svg", REPORT_SVG, FORMAT_SVG, "the call graph, drawn by Graphviz", true},
-    {".svg", REPORT_FLAME, FORMAT_SVG, "the flame graph, drawn; .graph.svg is the call graph", false},
+    {".svg", REPORT_FLAME, FORMAT_SVG, "the flame graph, drawn; .graph.svg is the call graph",
+     false},
     {".pb.gz", REPORT_PROTO, FORMAT_TEXT, "the selection as a pprof profile", true},
     {".pprof", REPORT_PROTO, FORMAT_TEXT, "the selection as a pprof profile", false},
     {".prof", REPORT_PROTO, FORMAT_TEXT, "the selection as a pprof profile", false},
@@ -92,7 +94,8 @@ static bool export_to(struct ui *ui, struct str text)
     const struct form *form = form_of(name);
     if (name.len == 0)
         return true;
-    struct settings settings = {.query = ui->view.query, .report = report_of_form(ui, form ? form : &forms[0])};
+    struct settings settings = {.query = ui->view.query,
+                                .report = report_of_form(ui, form ? form : &forms[0])};
     settings.report.output = name;
     if (settings.report.kind != REPORT_NONE)
         return ui_run_report(ui, &settings, name);

@@ -5,7 +5,7 @@ import shutil
 from explorer import ScreenCase, after, shown_commands
 from mock_server import Mock, status
 from pprof_writer import Writer
-from product import R1, TENANTD, run, screen
+from product import R1, TENANTD, report, run, screen
 
 R2 = TENANTD / "r2/cpu.pb.gz"
 HEAP = TENANTD / "r1/heap.pb.gz"
@@ -144,3 +144,31 @@ class Picker(ScreenCase):
         self.assert_shows(screen("j<Enter>", url), "main.cacheRows")
         self.assert_shows(screen("j<Enter>><C-l>", url), "main.spin")
         self.assert_shows(run(url).stdout, f"heap 3 {url}heap$")
+
+
+class Captured(ScreenCase):
+    def capture(self, profile, jobs):
+        counts = iter((0, jobs))
+        routes = {
+            "/debug/pprof/profile": profile.read_bytes(),
+            "/metrics": lambda r: r.reply(f'jobs_total{{tenant="acme"}} {next(counts)}\n'),
+        }
+        server, folder = Mock(self, routes), self.folder()
+        work = [f"-work={server.url}/metrics", "-work_metric=jobs_total"]
+        run("capture", "-seconds=1", f"-dir={folder}", *work, server.address)
+        (cpu,) = folder.glob("*_cpu.out")
+        return cpu
+
+    def test_both_sides_have_their_work(self):
+        old, new = self.capture(R1, 1000), self.capture(R2, 2000)
+        self.assert_shows(after("F", old), "acme 18.30s .* 18.3ms")
+        scale = report("diff", "-top", "-scale=work", "-tag=tenant=acme", old, new)["scale"]
+        self.assertEqual(scale, {"by": "work", "factor": 2})
+
+    def test_spoilt_counts_do_not_keep_the_profile_shut(self):
+        cpu = self.capture(R1, 1000)
+        for path in cpu.parent.glob("*work*"):
+            path.write_text("<html>")
+        done = run("-top", cpu)
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("cannot read work counts", done.stderr)
