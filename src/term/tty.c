@@ -123,10 +123,23 @@ static SCREEN *start_curses(FILE *file)
     return screen;
 }
 
+/* An empty chroot has no /dev/tty, but a terminal on standard output is open for reading too. */
+static FILE *open_terminal(void)
+{
+    FILE *file = fopen("/dev/tty", "r+e");
+    if (file || errno == ENXIO || !isatty(STDOUT_FILENO))
+        return file;
+    int fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
+    file = fd < 0 ? NULL : fdopen(fd, "r+");
+    if (!file && fd >= 0)
+        close(fd);
+    return file;
+}
+
 bool tty_open(struct tty *t, struct error *err)
 {
     /* Not standard input, which may be the profile. */
-    *t = (struct tty){.file = fopen("/dev/tty", "r+e")};
+    *t = (struct tty){.file = open_terminal()};
     if (!t->file || tcgetattr(fileno(t->file), &rescue.modes) != 0) {
         error_set(err, "there is no terminal to read keys from (%s)", strerror(errno));
         tty_close(t);
