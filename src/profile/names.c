@@ -1,5 +1,6 @@
 #include "proftop/profile/names.h"
 
+#include <ctype.h>
 #include <string.h>
 
 bool name_is_runtime(struct str name)
@@ -21,6 +22,91 @@ static size_t path_length(struct str name)
 struct str name_without_path(struct str name)
 {
     return str_tail(name, path_length(name));
+}
+
+static struct str without_rust_hash(struct str name)
+{
+    size_t at = name.len - MIN(name.len, strlen("::h0123456789abcdef"));
+    if (at == 0 || !str_starts(str_tail(name, at), "::h"))
+        return name;
+    for (size_t i = at + strlen("::h"); i < name.len; i++)
+        if (!isxdigit((unsigned char)name.ptr[i]))
+            return name;
+    return str_head(name, at);
+}
+
+/* "fib" from "LazyCompile:*fib". The sign tells which compiler made the code. */
+static struct str without_v8_tier(struct str name)
+{
+    static const char *const kinds[] = {"JS:", "LazyCompile:", "Function:", "InterpretedFunction:"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        struct str rest = str_tail(name, strlen(kinds[i]));
+        if (str_starts(name, kinds[i]) && rest.len > 1 && strchr("*^~+", rest.ptr[0]))
+            return str_tail(rest, rest.ptr[1] == ' ' ? 2 : 1);
+    }
+    return name;
+}
+
+/* "Map.get" from "java.util.Map.get". Only a closure has that shape in Go. */
+static struct str without_java_package(struct str name)
+{
+    static const char *const go_closures[] = {".func", ".gowrap", ".deferwrap", "-range"};
+    struct str rest = name;
+    size_t packages = 0;
+    for (size_t i = 0; i < name.len && !isupper((unsigned char)rest.ptr[0]); i++) {
+        if (name.ptr[i] == '.' && i + 1 < name.len) {
+            rest = str_tail(name, i + 1);
+            packages++;
+        } else if (!isalnum((unsigned char)name.ptr[i]) && name.ptr[i] != '_') {
+            return name;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(go_closures); i++)
+        if (str_find(rest, str_of(go_closures[i])) != STR_NOT_FOUND)
+            return name;
+    return packages > 1 && str_find(rest, STR(".")) != STR_NOT_FOUND ? rest : name;
+}
+
+/* Namespaces are told from types by their lower case. The last stays if no type follows it. */
+static void add_without_namespaces(struct buf *out, struct str name)
+{
+    size_t last_scope = 0;
+    for (size_t i = 0; i < name.len; i++)
+        if (name.ptr[i] == '>' || str_starts(str_tail(name, i), "::"))
+            last_scope = i;
+    size_t word = out->len;
+    for (size_t i = 0; i < name.len; i++) {
+        char c = name.ptr[i];
+        struct str own = str_tail(buf_str(out), word);
+        struct str rest = str_tail(name, i);
+        while (c == ':' && str_starts(own, "_"))
+            own = str_tail(own, 1);
+        if (own.len && islower((unsigned char)own.ptr[0]) && i < last_scope &&
+            str_starts(rest, "::") && !str_starts(rest, "::<") && !str_starts(rest, "::{")) {
+            out->len = word;
+            i++;
+            continue;
+        }
+        buf_putc(out, c);
+        if (!isalnum((unsigned char)c) && c != '_')
+            word = out->len;
+    }
+}
+
+void name_add_short(struct buf *out, struct str name)
+{
+    name = without_java_package(name_without_path(without_v8_tier(without_rust_hash(name))));
+    /* A script's name may end in its place: "load (app/cfg.py:12)" or "load /app/cfg.js:12". */
+    size_t blank = str_find_last(name, ' ');
+    size_t slash = str_find_last(name, '/');
+    struct str file = str_tail(name, slash);
+    if (blank < slash && str_find(file, STR(".")) != STR_NOT_FOUND &&
+        str_find(file, STR(":")) != STR_NOT_FOUND) {
+        buf_add(out, str_head(name, blank + 1 + (name.ptr[blank + 1] == '(')));
+        buf_add(out, str_tail(file, 1));
+    } else {
+        add_without_namespaces(out, name);
+    }
 }
 
 struct str name_package(struct str name)

@@ -2,12 +2,15 @@
 #ifndef PROFTOP_PROFILE_NAMES_H
 #define PROFTOP_PROFILE_NAMES_H
 
-#include "proftop/base/str.h"
+#include "proftop/base/buf.h"
 
 /* The Go runtime and its helper packages. */
 bool name_is_runtime(struct str name);
 /* Without a Go import path's directories: "net/http.(*conn).serve" gives "http.(*conn).serve". */
 struct str name_without_path(struct str name);
+/* Adds the name without what says only where it lives: a Go or Java package's path, outer C++ and
+ * Rust namespaces, Rust's hash, V8's tier and a script's directory. */
+void name_add_short(struct buf *out, struct str name);
 /* The Go package, Java class or outermost C++ or Rust namespace. Empty if there is none. */
 struct str name_package(struct str name);
 /* What drop_frames and prune_from see: no leading dot and no argument list. */
