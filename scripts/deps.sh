@@ -32,6 +32,9 @@ package command dpkg-shlibdeps dpkg-dev Debian's packaging tools
 system command dpkg-shlibdeps dpkg-dev Debian's packaging tools
 system command lintian lintian Lintian
 system command clang clang Clang
+system command g++ g++ a C++ compiler
+system header gperftools/profiler.h libgoogle-perftools-dev gperftools
+system header jemalloc/jemalloc.h libjemalloc-dev jemalloc
 system command git git Git
 system command zsh zsh zsh
 system command fish fish fish

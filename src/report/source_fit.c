@@ -121,7 +121,7 @@ struct str source_misfit(const struct source_file *file, const struct routine *r
     if (routine->start_line > 0 && !starts_there(file, routine->start_line, word))
         return arena_printf(arena, "%.*s does not start at line %" PRId64, STR_ARG(word),
                             routine->start_line);
-    if (!contains(is_go(file) ? go_function_at(file, first) : buf_str(&file->text), word))
+    if (is_go(file) && !contains(go_function_at(file, first), word))
         return arena_printf(arena, "line %" PRId64 " is not in %.*s", first, STR_ARG(word));
     return STR("");
 }

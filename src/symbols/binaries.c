@@ -11,7 +11,7 @@ struct job {
     const struct binary_options *options;
     struct buf *notes;
     uint64_t named_binary; /* the binary that the user's file stands for */
-    bool named_was_refused;
+    bool named_was_tried, named_was_used;
 };
 
 /* A location to look up. */
@@ -86,7 +86,10 @@ static void ensure_mapping(struct profile *p)
  * C++ scope. */
 static struct str outer_symbol(struct str in_code, struct str in_dwarf, struct str in_debug)
 {
-    if (in_code.len)
+    /* The compiler's parts and copies of a function, such as f.cold, count as the function. */
+    bool is_part = in_dwarf.len && str_equal(str_head(in_code, in_dwarf.len), in_dwarf) &&
+                   str_starts(str_tail(in_code, in_dwarf.len), ".");
+    if (in_code.len && !is_part)
         return in_code;
     bool lacks_scope = str_starts(in_debug, "_Z") && !str_starts(in_dwarf, "_Z");
     return in_dwarf.len && !lacks_scope ? in_dwarf : in_debug;
@@ -124,16 +127,23 @@ static size_t name_lookups(struct job *job, const struct located *files, struct 
     return named;
 }
 
+static bool open_files(struct job *job, const struct mapping *m, struct located *files)
+{
+    const struct profile *p = job->amend.p;
+    const char *named = binary_of(m) == job->named_binary ? job->options->named : NULL;
+    bool found = locate_binary(files, profile_string(p, m->file), profile_string(p, m->build_id),
+                               named, job->notes);
+    job->named_was_tried |= named != NULL;
+    job->named_was_used |= files->is_named;
+    return found;
+}
+
 static void symbolize_binary(struct job *job, const struct wanted *wanted, size_t count)
 {
     const struct profile *p = job->amend.p;
     const struct mapping *m = mapping_of(p, wanted->location);
-    const char *named = wanted->binary == job->named_binary ? job->options->named : NULL;
     struct located files;
-    bool found = locate_binary(&files, profile_string(p, m->file), profile_string(p, m->build_id),
-                               named, job->notes);
-    job->named_was_refused |= named && !files.is_named;
-    if (!found)
+    if (!open_files(job, m, &files))
         return;
     struct elf_file *layout = files.code.elf ? &files.code : &files.debug;
     struct lookup *lookups = mem_alloc(count, sizeof *lookups);
@@ -152,10 +162,19 @@ static void symbolize_binary(struct job *job, const struct wanted *wanted, size_
                  "%s may not be the build that was profiled: its code has another size, so its "
                  "names may be wrong",
                  buf_cstr(&layout->path));
-    if (unnamed && files.is_named && !layout->has_symtab && !files.debug.elf)
-        note_add(job->notes, "%s is stripped, and no debug file was found for it", named);
+    /* System libraries are stripped as a rule, so only the program is worth a note. */
+    bool is_program = files.is_named || wanted->binary == binary_of(p->mappings.at);
+    if (unnamed && is_program && !layout->has_symtab && !files.debug.elf)
+        note_add(job->notes, "%s is stripped, and no debug file was found for it",
+                 buf_cstr(&layout->path));
     free(lookups);
     located_release(&files);
+}
+
+/* perf script names a frame's file, but does not say where it was loaded. */
+static bool can_be_looked_up(const struct profile *p, const struct mapping *m)
+{
+    return mapping_is_file(p, m) && !(m->limit == 0 && m->file && m->has_functions);
 }
 
 static void symbolize_all(struct job *job)
@@ -165,7 +184,7 @@ static void symbolize_all(struct job *job)
     for (uint32_t i = 0; i < p->locations.len; i++) {
         const struct location *l = &p->locations.at[i];
         if (l->mapping != ID_NONE && (job->options->force ? l->address : location_is_bare(p, l)) &&
-            mapping_is_file(p, mapping_of(p, i)))
+            can_be_looked_up(p, mapping_of(p, i)))
             vec_push(&wanted, (struct wanted){binary_of(mapping_of(p, i)), i});
     }
     vec_sort(&wanted, by_binary);
@@ -190,6 +209,10 @@ void symbols_from_binaries(struct profile *p, const struct binary_options *optio
         job.named_binary = binary_of(&p->mappings.at[named]);
     symbolize_all(&job);
     amend_finish(&job.amend);
-    if (named != ID_NONE && !job.named_was_refused) /* reports name it, as pprof's do */
+    struct located unneeded; /* the user still hears of a binary that is the wrong one */
+    if (named != ID_NONE && !job.named_was_tried &&
+        open_files(&job, &p->mappings.at[named], &unneeded))
+        located_release(&unneeded);
+    if (job.named_was_used) /* reports name it, as pprof's do */
         p->mappings.at[named].file = intern_add(&p->strings, str_of(options->named));
 }

@@ -158,13 +158,20 @@ static struct found_frame place_of_address(struct walk *w, uint64_t address)
         .file = full_path(w, dwarf_linesrc(row, NULL, NULL)), .line = line, .column = column};
 }
 
+/* Empty if the entry has it from another unit, whose files are numbered apart. */
+static struct str file_of(struct walk *w, Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Files *files = NULL;
+    if (!dwarf_attr_integrate(die, name, &attribute) || attribute.cu != die->cu ||
+        dwarf_getsrcfiles(&w->unit, &files, NULL) != 0)
+        return STR("");
+    return full_path(w, dwarf_filesrc(files, (size_t)number_of(die, name), NULL, NULL));
+}
+
 static struct found_frame place_of_call(struct walk *w, Dwarf_Die *call)
 {
-    Dwarf_Files *files = NULL;
-    const char *file = NULL;
-    if (dwarf_hasattr(call, DW_AT_call_file) && dwarf_getsrcfiles(&w->unit, &files, NULL) == 0)
-        file = dwarf_filesrc(files, (size_t)number_of(call, DW_AT_call_file), NULL, NULL);
-    return (struct found_frame){.file = full_path(w, file),
+    return (struct found_frame){.file = file_of(w, call, DW_AT_call_file),
                                 .line = number_of(call, DW_AT_call_line),
                                 .column = number_of(call, DW_AT_call_column)};
 }
@@ -180,7 +187,10 @@ static void answer(struct walk *w, struct lookup *l, uint32_t scope)
     for (size_t i = 0; scope != ID_NONE; i++) {
         struct scope *s = &w->scopes.at[scope];
         frame.symbol = keep(w, symbol_of(&s->die));
-        frame.start_line = number_of(&s->die, DW_AT_decl_line);
+        /* An optimizer can leave a function with lines of another file. */
+        struct str home = file_of(w, &s->die, DW_AT_decl_file);
+        if (home.len == 0 || str_equal(home, frame.file))
+            frame.start_line = number_of(&s->die, DW_AT_decl_line);
         l->frames[i] = frame;
         scope = s->caller;
         if (scope != ID_NONE)

@@ -1,8 +1,8 @@
 #include "locate.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <elfutils/libdwelf.h>
-#include <glob.h>
 #include <zlib.h>
 
 #include "proftop/base/arena.h"
@@ -56,11 +56,11 @@ static const char *id_for_paths(struct str id, struct arena *arena)
 
 static void add_by_id(struct candidates *c, const char *dir, const char *id, const char *path)
 {
-    glob_t found;
-    if (glob(arena_printf(&c->arena, "%s/%s/*", dir, id).ptr, 0, NULL, &found) == 0)
-        for (size_t i = 0; i < found.gl_pathc; i++)
-            add(c, "%s", found.gl_pathv[i]);
-    globfree(&found);
+    DIR *folder = opendir(arena_printf(&c->arena, "%s/%s", dir, id).ptr);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        add(c, "%s/%s/%s", dir, id, entry->d_name);
+    if (folder)
+        closedir(folder);
     add(c, "%s/%s/%s", dir, path, id);
     add(c, "%s/%s/%s/elf", dir, path, id); /* perf's cache */
     add(c, "%s/%.2s/%s.debug", dir, id, id + 2);

@@ -21,19 +21,19 @@ inline __attribute__((always_inline)) unsigned mix(unsigned state, unsigned roun
 template <typename T> struct Grid {
     std::vector<T> cells = std::vector<T>(20000);
 
-    __attribute__((noipa)) void relax()
+    __attribute__((noinline)) void relax()
     {
         for (T &cell : cells)
             cell = mix(cell + 1, 40);
     }
 
-    __attribute__((noipa)) void order()
+    __attribute__((noinline)) void order()
     {
         std::sort(cells.begin(), cells.end(), [](T a, T b) { return a > b; });
     }
 };
 
-__attribute__((noipa)) void hoard(int megabytes)
+__attribute__((noinline)) void hoard(int megabytes)
 {
     while (megabytes--)
         kept = std::malloc(1 << 20);
