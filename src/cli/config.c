@@ -174,7 +174,8 @@ static bool asks_pyroscope(const struct options *o)
     if (o->sources.len == 0)
         return o->fetch.pyroscope.query.len > 0;
     const char *last = vec_last(&o->sources);
-    return strchr(last, '{') && !file_exists(last);
+    bool is_range = strstr(last, "..") && !strchr(last, '/');
+    return (is_range || strchr(last, '{')) && !file_exists(last);
 }
 
 static void fit_to_servers(struct options *o)

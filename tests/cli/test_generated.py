@@ -25,6 +25,15 @@ class Generated(Case):
             self.assertNotRegex(made, "@[A-Z_]+@")
             self.assertEqual(set(FLAGS) - set(re.findall(r"\w+", made)), set(), path)
 
+    def test_the_manual_names_every_environment_variable(self):
+        read = set()
+        for path in TOP.glob("src/*/*.c"):
+            for names in re.findall(r'(?:getenv|_variable)\(("[^)]*)\)', path.read_text()):
+                read |= set(re.findall(r'"(\w+)"', names))
+        self.assertIn("NO_COLOR", read)
+        section = re.search(r"(?s)\.SH ENVIRONMENT(.*?)\.SH", (TOP / "man/proftop.1").read_text())
+        self.assertEqual(read - set(re.findall(r"\w+", section[1])), set())
+
 
 class Help(Case):
     def test_the_common_cases_fit_one_screen(self):
