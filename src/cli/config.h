@@ -7,7 +7,5 @@
 /* Call it once the command line is parsed. Adds the defaults that the command line leaves open
  * and that have a meaning for it. Every line is checked, whether it applies or not. */
 bool config_apply(struct options *o, struct arena *arena, struct error *err);
-/* Takes back the defaults that ask for what `p` lacks, such as a sample type or a label key. */
-void config_fit(struct options *o, const struct profile *p, struct arena *arena);
 
 #endif

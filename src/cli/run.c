@@ -5,8 +5,8 @@
 #include "proftop/term/term.h"
 #include "proftop/ui/keys.h"
 
-#include "config.h"
 #include "console.h"
+#include "defaults.h"
 #include "host.h"
 #include "interrupt.h"
 #include "output.h"
@@ -64,7 +64,7 @@ static bool open_inputs(struct run *r, const struct request *request, struct err
     if (!ok)
         return false;
     engine_on_long_work(r->inputs.workspace.engine, progress_working, &r->progress);
-    config_fit(r->options, r->inputs.material.profile, &r->arena);
+    defaults_fit_profile(r->options, r->inputs.material.profile, &r->arena);
     return choose_comparison(r->options, r->inputs.material.profile, err);
 }
 

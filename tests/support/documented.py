@@ -100,7 +100,7 @@ def run_line(line, folder):
     return subprocess.run(
         ["bash", "-c", line],
         cwd=folder,
-        env={**ENV, "PATH": path, "HOME": str(folder), "TMPDIR": str(folder)},
+        env={**ENV, "PATH": path, **dict.fromkeys(["HOME", "TMPDIR", "PPROF_TMPDIR"], str(folder))},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         errors="replace",
