@@ -4,6 +4,8 @@
 # make deb             a Debian package in $(BUILD)
 
 PREFIX ?= /usr/local
+# Only some shells expand a ~ after an =.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
 BASH_COMPLETIONS ?= $(PREFIX)/share/bash-completion/completions
