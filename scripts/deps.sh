@@ -38,6 +38,7 @@ system header jemalloc/jemalloc.h libjemalloc-dev jemalloc
 system command git git Git
 system command zsh zsh zsh
 system command fish fish fish
+system command dot graphviz Graphviz
 lint command clang-format clang-format clang-format
 lint command clang-tidy clang-tidy clang-tidy
 lint command shellcheck shellcheck ShellCheck

@@ -61,7 +61,7 @@ void markup_add_dot(struct buf *out, struct str text, int width, enum dot_place 
         else if (c == '"')
             buf_puts(out, "\\\"");
         else if (c == '&' && starts_entity(str_tail(buf_str(&plain), i)))
-            buf_puts(out, place == DOT_TOOLTIP ? "&amp;amp;" : "&amp;");
+            buf_puts(out, "&amp;");
         else
             buf_putc(out, c);
     }

@@ -10,7 +10,7 @@ void markup_add_xml(struct buf *out, struct str text);
 
 enum dot_place {
     DOT_LABEL,
-    DOT_TOOLTIP, /* Graphviz unescapes these once more than labels */
+    DOT_TOOLTIP, /* Graphviz takes backslashes out of these twice */
 };
 
 /* For the inside of a quoted string. Text past `width` cells gives way to an ellipsis. */

@@ -43,17 +43,23 @@ struct settings settings_default(void)
     };
 }
 
-static bool check_format(const struct printer *p, const struct report *r, struct error *err)
+bool report_has_format(enum report_kind kind, enum report_format format)
 {
-    if (p->options->format == FORMAT_SVG && !(r->traits & HAS_SVG)) {
+    unsigned traits = reports[kind == REPORT_NONE ? REPORT_TOP : kind].traits;
+    return format == FORMAT_TEXT || (traits & (format == FORMAT_SVG ? HAS_SVG : HAS_DATA));
+}
+
+static bool check_format(const struct report_options *o, struct error *err)
+{
+    const struct report *r = &reports[o->kind];
+    if (report_has_format(o->kind, o->format))
+        return true;
+    if (o->format == FORMAT_SVG) {
         error_set(err, "-%s has no SVG form", r->name);
         return error_hint(err, "-flame -format=svg draws the flame graph, and -svg the call graph");
     }
-    if (print_is_data(p) && !(r->traits & HAS_DATA)) {
-        error_set(err, "-%s has no JSON or CSV form", r->name);
-        return error_hint(err, "leave out -format, or use -%s", r->for_data);
-    }
-    return true;
+    error_set(err, "-%s has no JSON or CSV form", r->name);
+    return error_hint(err, "leave out -format, or use -%s", r->for_data);
 }
 
 static bool check_destination(const struct report_options *o, struct error *err)
@@ -99,7 +105,7 @@ enum report_outcome report_run(const struct workspace *w, const struct settings 
         .notes = notes,
         .unit = options.unit.len ? options.unit : STR("minimum"),
     };
-    if (!check_format(&p, report, err) || !check_destination(&options, err) ||
+    if (!check_format(&options, err) || !check_destination(&options, err) ||
         !engine_set_query(w->engine, &query, err) || !comparison_init(&p.comparison, w, err) ||
         !plan_means(&p, report, err))
         return REPORT_ERROR;

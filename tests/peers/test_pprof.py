@@ -1,126 +1,36 @@
-"""Holds proftop's reports equal to those of go tool pprof."""
+"""Holds chosen options, merges and differences equal to those of go tool pprof."""
 
-import random
 import re
 import shlex
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from explorer import shown_commands
+from peer import EXACT, SAME_LAYOUT, comparable, pprof
 from pprof_writer import Writer
 from product import (
     CASES,
     DATA,
-    ENV,
     PUBLIC,
     R1,
     SOURCE_PATH,
     TENANTD,
-    TOP,
     Case,
     needs_public,
     output,
-    public_profiles,
     report,
-    run,
 )
-
-PEER = TOP / "build/peer"
-EXACT = ["-trim=false", "-unit=ns"]
-# Before this version the header and the layout of -tags were different.
-SAME_LAYOUT = int((PEER / "version").read_text().split(".")[1]) >= 26
-
-
-def pprof(*args):
-    args = sorted(args, key=lambda arg: isinstance(arg, Path))  # it wants the flags first
-    done = subprocess.run(
-        [PEER / "pprof", "-symbolize=none", *map(str, args)],
-        capture_output=True,
-        cwd=TOP,
-        env=ENV,
-        timeout=300,
-        check=True,
-    )
-    return done.stdout.decode()
-
-
-def comparable(text):
-    start = 0 if SAME_LAYOUT else max(text.find("Showing nodes"), 0)
-    return text[start:]
-
-
-def sample_types(path):
-    hint = run("-top", "-sample_index=99", path).stderr
-    return range(int(re.search(r"from 0 to (\d+)", hint)[1]) + 1)
-
-
-def literal(text):
-    return re.sub(r"[^\w /]", lambda m: rf"\x{{{ord(m[0]):x}}}", text).replace("/", r"\/")
-
-
-def random_filters(path, index, rng):
-    """Sets of flags, made from the profile's own names so that they match something."""
-    form = ["-sample_index", index, path]
-    rows = report("-top", "-cum", "-nodecount=40", *form)["rows"]
-    names = [row["name"] for row in rows if not re.search(r"[\x00-\x1f\\]", row["name"])]
-    labels = [
-        (key["key"], value)
-        for key in report("-tags", *form)["keys"]
-        for value in key["values"][:3]
-        if not re.fullmatch(r"[-+]?\d+\w*", value["value"])
-    ]
-    flags = []
-    for kind in ["focus", "ignore", "hide", "show", "show_from", "prune_from"] if names else []:
-        # pprof's prune_from cannot see past a parenthesis; proftop's can.
-        fit = [name for name in names if kind != "prune_from" or "(" not in name] or ["none"]
-        chosen = rng.sample(fit, min(len(fit), 12 if kind == "show" else 2))
-        flags.append(f"-{kind}=" + "|".join(f"^{literal(name)}$" for name in chosen))
-    for kind in ["tagfocus", "tagignore", "tagroot", "tagleaf"] if labels else []:
-        key, value = rng.choice(labels)
-        flags.append(f"-{kind}={key}" + ("" if kind[3] in "rl" else "=" + literal(value["value"])))
-    flags += ["-noinlines", rng.choice(["-lines", "-filefunctions", "-addresses"])]
-    return [[flag] for flag in flags] + [rng.sample(flags, min(len(flags), 3)) for _ in range(3)]
 
 
 class Peer(Case):
     def assert_same(self, commands, normalise=comparable):
         def both(args):
-            return normalise(output(*args)), normalise(pprof(*args))
+            return normalise(output("-symbolize=none", *args)), normalise(pprof(*args))
 
         with ThreadPoolExecutor(2) as pool:
             for args, (ours, theirs) in zip(commands, pool.map(both, commands)):
                 with self.subTest(args=" ".join(map(str, args))):
                     pairs = zip(ours.splitlines() + [None], theirs.splitlines() + [None])
                     self.assertIsNone(next((p for p in pairs if p[0] != p[1]), None))
-
-    def assert_same_top(self, paths):
-        commands = []
-        for path in paths:
-            rng = random.Random(path.name)
-            for index in sample_types(path):
-                form = ["-top", f"-sample_index={index}", path]
-                commands += [form, form + EXACT]
-                for flags in random_filters(path, index, rng):
-                    commands.append(form + flags + rng.choice([EXACT, EXACT, [], ["-cum"]]))
-        self.assert_same(
-            commands, lambda text: re.sub(r"(?m)^(   \w+=).*", r"\1", comparable(text))
-        )
-
-    def test_top_of_prometheus(self):
-        self.assert_same_top(sorted((DATA / "prometheus").glob("*.pb.gz")))
-
-    def test_top_of_tenantd(self):
-        self.assert_same_top(sorted((TENANTD / "r1").glob("*.pb.gz")))
-
-    def test_top_of_cases(self):
-        names = """recursion same-name no-mapping empty-stack deep-stacks big-ids negative
-                   zero-default named-default label-multi label-prefix markup language-names"""
-        self.assert_same_top([CASES / f"{name}.pb.gz" for name in names.split()])
-
-    @needs_public
-    def test_top_of_public_profiles(self):
-        self.assert_same_top(public_profiles())
 
     def test_options_of_top(self):
         options = [
@@ -239,6 +149,7 @@ class Peer(Case):
             ["-top"],
             ["-top", *EXACT],
             ["-top", "-relative_percentages", "-tagfocus=umbrella"],
+            ["-top", "-mean"],
             ["-list=main.checksum", SOURCE_PATH] if SAME_LAYOUT else ["-top"],
         )
         self.assert_same_difference(
@@ -266,6 +177,51 @@ class Peer(Case):
                 for pattern, flags in [(".", []), ("a", ["-cum", "-hide=malloc"])]
             ]
         )
+
+    def test_options_of_tree(self):
+        options = ["-nodecount=7", "-nodecount=7 -cum", "-nodecount=0", "-edgefraction=.1", "-mean"]
+        self.assert_same([["-tree", R1, *flags.split()] for flags in options])
+
+    def test_raw_is_the_same_to_the_byte(self):
+        if not SAME_LAYOUT:
+            self.skipTest("this pprof is too old to print -raw in today's layout")
+        forms = [[], ["-noinlines"], ["-hide=mix", "-tagfocus=acme", "-taghide=kind"]]
+        paths = [R1, DATA / "prometheus/heap.pb.gz"]
+        lengths = [1, 999, 1500, 25 * 10**5, 10**9, 61 * 10**9, 36 * 10**11, -(10**9)]
+        times = [Writer().raw(9, 10**18 + n).raw(10, n).add("a", 1).bytes() for n in lengths]
+        self.assert_same(
+            [["-raw", *form, path] for path in paths for form in forms]
+            + [["-raw", self.file(content)] for content in times]
+        )
+
+    def test_comments(self):
+        path = self.file(Writer().raw(13, "one").raw(13, "#two\nlines").add("a", 1).bytes())
+        self.assert_same([["-comments", path], ["-top", path]], str)
+
+    def test_label_boxes(self):
+        def boxes(text):
+            names = dict(re.findall(r'(?m)^(N\d+) \[.* tooltip="(\S+) ', text))
+            labels = dict(re.findall(r'(?m)^(N\d+_\d) \[label ?= ?"(.*?)(?:\\n)?"', text))
+            edges = re.findall(r'(?m)^(N\d+) -> (N\d+_\d) \[label=" (\S+)"', text)
+            return {(names[node], labels[box], value) for node, box, value in edges}
+
+        ours, theirs = (boxes(program("-dot", "-nodecount=0", R1)) for program in (output, pprof))
+        self.assertGreater(len(ours), 10)
+        self.assertLessEqual(ours, theirs)  # pprof also draws boxes that are below the cutoff
+
+    def test_a_saved_comparison(self):
+        new = TENANTD / "r2/cpu.pb.gz"
+        saved = self.folder() / "saved.pb.gz"
+        for ours, theirs in [
+            (["diff", "-scale=none", R1], f"-diff_base={R1}"),
+            ([f"-diff_base={R1}"], f"-diff_base={R1}"),
+            ([f"-base={R1}"], f"-base={R1}"),
+            ([R1], R1),
+        ]:
+            output("-proto", f"-output={saved}", *ours, new)
+            form = ["-top", "-compact_labels", *EXACT]
+            with self.subTest(ours):
+                self.assertEqual(pprof(*form, saved), pprof(*form, theirs, new))
 
     def test_the_pprof_command_of_a_view(self):
         views = [

@@ -103,6 +103,9 @@ struct settings {
 
 struct settings settings_default(void);
 
+/* REPORT_NONE counts as -top. */
+bool report_has_format(enum report_kind kind, enum report_format format);
+
 enum report_outcome {
     REPORT_ERROR,
     REPORT_DONE,
