@@ -9,13 +9,6 @@
 #include "setters.h"
 #include "shelf.h"
 
-static bool report_has_format(enum report_kind kind, enum report_format format)
-{
-    if (format == FORMAT_SVG)
-        return kind == REPORT_FLAME;
-    return kind != REPORT_DOT && kind != REPORT_SVG && kind != REPORT_RAW && kind != REPORT_PROTO;
-}
-
 static bool is_among(const struct flag *flag, const char *names)
 {
     struct str rest = str_of(names);
