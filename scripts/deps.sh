@@ -25,6 +25,7 @@ test library cmocka libcmocka-dev cmocka and its headers
 test command python3 python3 Python 3.9 or later
 test command tmux tmux tmux
 test command openssl openssl OpenSSL's command
+test header bzlib.h libbz2-dev bzip2 and its headers, for make static
 system command prometheus prometheus Prometheus
 system command /usr/sbin/sshd openssh-server OpenSSH's server
 system command ssh openssh-client OpenSSH's client

@@ -1,11 +1,14 @@
 """Runs the built program, and knows where the test data is."""
 
+import atexit
 import csv
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
+import unittest.mock
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parents[2]
@@ -19,6 +22,11 @@ PUBLIC = TOP.parent / "shared/profiles/public"
 SOURCE_PATH = f"-source_path={TOP / 'tools'}"
 # Set for the whole process, so that no test reads the settings of whoever runs it.
 os.environ["XDG_CONFIG_HOME"] = str(BUILD / "no-settings")
+# Nor does one go through their proxy, or save profiles in their home.
+for variable in [name for name in os.environ if name.lower().endswith("_proxy")]:
+    del os.environ[variable]
+os.environ["PPROF_TMPDIR"] = tempfile.mkdtemp()
+atexit.register(shutil.rmtree, os.environ["PPROF_TMPDIR"])
 ENV = {**os.environ, "TZ": "UTC"}
 ENV["GOROOT"] = str(BUILD / "no-go")  # or screens would show the runtime's source where Go is
 
@@ -88,6 +96,12 @@ class Case(unittest.TestCase):
         made = tempfile.TemporaryDirectory()
         self.addCleanup(made.cleanup)
         return Path(made.name)
+
+    def environment(self, **variables):
+        """Sets them for the program, until the test ends."""
+        patch = unittest.mock.patch.dict(ENV, {k: str(v) for k, v in variables.items()})
+        patch.start()
+        self.addCleanup(patch.stop)
 
     def file(self, content, name="profile.pb"):
         path = self.folder() / name
