@@ -148,6 +148,17 @@ const char *fetch_sibling_url(const char *name, const char *kind, int64_t durati
     return finish_url(u, &query, duration_ms, arena);
 }
 
+const char *fetch_prefixed_url(const char *name, int64_t duration_ms, struct arena *arena)
+{
+    struct str path = without_slashes(url_split(str_of(name)).path);
+    struct str folder;
+    if (!path.len || find_prefix(path, &folder).len != path.len ||
+        str_find(path_base(path), STR(".")) != STR_NOT_FOUND)
+        return NULL;
+    duration_ms = duration_ms ? duration_ms : fetch_duration_ms(name);
+    return fetch_sibling_url(name, "profile", duration_ms ? duration_ms : DEFAULT_CPU_MS, arena);
+}
+
 const char *fetch_metrics_url(const char *name, struct arena *arena)
 {
     struct url u = url_split(str_of(name));

@@ -33,10 +33,9 @@ static void improve_hint(struct http_call *call)
                                  "and that the service imports net/http/pprof");
 }
 
-/* Servers label all sorts of things text/html, so the content must agree. */
 static void refuse_web_page(struct http_call *call)
 {
-    if (!call->ok || !call->web_page || !str_starts(str_trim(buf_str(&call->body)), "<"))
+    if (!call->ok || !call->web_page)
         return;
     struct buf name = {0};
     url_add_public(&name, str_of(call->url));
@@ -73,8 +72,11 @@ bool fetch_all(struct http_call *calls, size_t count, const struct http_options 
                const struct http_control *control)
 {
     struct http_control callers = control ? *control : (struct http_control){.cancel_fd = -1};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         calls[i].duration_ms = fetch_duration_ms(calls[i].url);
+        if (calls[i].fallback_url)
+            calls[i].fallback_duration_ms = fetch_duration_ms(calls[i].fallback_url);
+    }
     return http_run(calls, count, options,
                     &(struct http_control){.cancel_fd = callers.cancel_fd,
                                            .at_once = callers.at_once,

@@ -25,10 +25,12 @@ static void plan_calls(struct gathering *g, const char *const *names, size_t cou
     for (size_t i = 0; i < count; i++) {
         if (fetch_is_url(names[i])) {
             call.url = fetch_url(names[i], o->duration_ms, &g->arena);
+            call.fallback_url = fetch_prefixed_url(names[i], o->duration_ms, &g->arena);
             vec_push(&g->calls, call);
         }
     }
     g->url_count = g->calls.len;
+    call.fallback_url = NULL;
     for (size_t i = 0; o->with_heap && i < g->url_count; i++) {
         const char *url = g->calls.at[i].url;
         if (str_is(fetch_kind(url), "profile")) {
@@ -90,13 +92,10 @@ static struct profile *read_reply(struct gathering *g, struct http_call *call, c
     return p;
 }
 
-static bool add_reply(struct gathering *g, struct http_call *call, struct error *err)
+static bool add_part(struct gathering *g, const struct http_call *call, struct profile *p,
+                     const char *name, struct error *err)
 {
-    const char *name = fetch_display_name(call->url, &g->arena);
     bool is_heap = call >= g->calls.at + g->url_count;
-    struct profile *p = read_reply(g, call, name);
-    if (!p)
-        return true;
     if (g->url_count > 1 && !is_heap)
         p = part_label(p, STR("instance"), instance_name(g, call), err);
     return p && parts_add(is_heap ? &g->heaps : &g->profiles, p, name, err);
@@ -121,7 +120,7 @@ static bool judge_failures(const struct gathering *g, struct error *err)
     return fetched > 0;
 }
 
-static bool fetch_planned(struct gathering *g, struct error *err)
+static bool run_calls(struct gathering *g, struct error *err)
 {
     struct http_control control = {.cancel_fd = g->options->cancel_fd,
                                    .waiting = show_waiting,
@@ -147,12 +146,18 @@ static bool gather(struct gathering *g, const char *const *names, size_t count, 
         if (!p || !parts_add(&g->profiles, p, names[i], err))
             return false;
     }
-    if (!fetch_planned(g, err))
+    if (!run_calls(g, err))
         return false;
-    for (size_t i = 0; i < g->calls.len; i++)
-        if (!add_reply(g, &g->calls.at[i], err))
-            return false;
-    if (!judge_failures(g, err) ||
+    bool ok = true;
+    for (struct http_call *call = g->calls.at; call < g->calls.at + g->calls.len; call++) {
+        const char *name = fetch_display_name(call->url, &g->arena);
+        struct profile *p = read_reply(g, call, name); /* saved even if the merge has failed */
+        if (p && ok)
+            ok = add_part(g, call, p, name, err);
+        else
+            profile_free(p);
+    }
+    if (!ok || !judge_failures(g, err) ||
         (g->heaps.count && !(g->out->heap = parts_finish(&g->heaps, err))))
         return false;
     g->out->profile = parts_finish(&g->profiles, err);

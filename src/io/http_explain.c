@@ -128,7 +128,7 @@ void explain_timeout(const struct exchange *x, const struct route *r, struct htt
                      int64_t waited_ms)
 {
     struct error *err = &call->error;
-    error_set(err, "timed out after %gs %s %s", (double)(waited_ms / 100 * 100) / 1000,
+    error_set(err, "timed out after %.4gs %s %s", (double)waited_ms / 1000,
               x->status       ? "in the middle of the reply from"
               : x->connected  ? "with no reply from"
               : x->connection ? "while connecting to"

@@ -26,13 +26,16 @@ static bool read_origin(struct route *r, const struct url *u, struct arena *aren
     struct str host;
     r->verify = str_equal_fold(u->scheme, STR("https"));
     r->secure = r->verify || str_equal_fold(u->scheme, STR("https+insecure"));
-    if (!r->secure && u->scheme.len && !str_equal_fold(u->scheme, STR("http")))
-        return error_set(err, "the scheme %.*s is not known", STR_ARG(u->scheme)) ||
-               error_hint(err, "use http://, https:// or https+insecure://");
-    if (!u->authority.len || !url_host_port(u->authority, &host, &r->port))
-        return error_set(err, "its host or port is malformed") ||
-               error_hint(err, "write HOST:PORT, or [ADDRESS]:PORT for IPv6, with a port from 1 "
-                               "to 65535");
+    if (!r->secure && u->scheme.len && !str_equal_fold(u->scheme, STR("http"))) {
+        error_set(err, "the scheme %.*s is not known", STR_ARG(u->scheme));
+        error_hint(err, "use http://, https:// or https+insecure://");
+        return false;
+    }
+    if (!u->authority.len || !url_host_port(u->authority, &host, &r->port)) {
+        error_set(err, "its host or port is malformed");
+        error_hint(err, "write HOST:PORT, or [ADDRESS]:PORT for IPv6, with a port from 1 to 65535");
+        return false;
+    }
     size_t zone = str_find(host, STR("%25"));
     r->host = zone == STR_NOT_FOUND
                   ? arena_str(arena, host.len ? host : STR("localhost")).ptr

@@ -22,6 +22,7 @@ enum {
 struct transfer {
     struct client *client;
     struct http_call *call;
+    struct http_call first; /* its outcome before the fallback; zero until then */
     struct arena arena;
     const char *url; /* the call's, or where it has been redirected */
     int redirects;
@@ -50,7 +51,7 @@ void transfer_name_error(struct http_call *call, const char *last)
 
 static void fail(struct transfer *t)
 {
-    transfer_name_error(t->call, t->redirects ? t->url : NULL);
+    transfer_name_error(t->call, t->url != t->call->url ? t->url : NULL);
     t->ended = true;
 }
 
@@ -150,9 +151,10 @@ static void conclude(struct transfer *t)
     struct http_call *call = t->call;
     call->status = x->status;
     call->from_pprof = x->from_pprof;
-    call->web_page = x->web_page;
     bool packed = x->state == EXCHANGE_WHOLE && x->gzipped && gzip_sniff(buf_str(&x->body));
     bool intact = !packed || inflate_body(x, &call->error);
+    /* Servers label all sorts of things text/html, so the content must agree. */
+    call->web_page = x->web_page = x->web_page && str_starts(str_trim(buf_str(&x->body)), "<");
     if (x->status && x->status != 200) {
         explain_status(x, &t->route, call, t->client->options);
     } else if (x->state != EXCHANGE_WHOLE) {
@@ -164,6 +166,28 @@ static void conclude(struct transfer *t)
         return;
     }
     fail(t);
+}
+
+/* If the fallback finds nothing either, the outcome is that of the URL that was named. */
+static void consider_fallback(struct transfer *t)
+{
+    struct http_call *call = t->call;
+    bool missing = call->ok ? call->web_page : call->status == 404 && !call->from_pprof;
+    if (!missing || !call->fallback_url)
+        return;
+    if (t->first.url) {
+        http_call_release(call);
+        *call = t->first;
+        t->first.body = (struct buf){0};
+        return;
+    }
+    t->first = *call;
+    call->body = (struct buf){0};
+    call->status = 0;
+    call->duration_ms = call->fallback_duration_ms;
+    t->ended = call->ok = call->web_page = false;
+    t->started_ms = clock_monotonic_ms();
+    go_to(t, call->fallback_url);
 }
 
 static int64_t allowed_ms(const struct transfer *t)
@@ -186,16 +210,18 @@ static bool advance(struct transfer *t)
     bool ended = x->connection && exchange_ended(x);
     bool silent = !x->connected && clock_monotonic_ms() - t->dialled_ms > NEXT_ADDRESS_MS;
     bool unreached = x->state == EXCHANGE_UNREACHED && !x->tls_error;
-    if (!lookup_succeeded(t->lookup, &t->call->error))
+    if (!lookup_succeeded(t->lookup, &t->call->error)) {
         fail(t);
-    else if (!x->connection || (has_next && (ended ? unreached : silent)))
+    } else if (!x->connection || (has_next && (ended ? unreached : silent))) {
         dial_next_address(t);
-    else if (!ended)
+    } else if (!ended) {
         return false;
-    else if (x->status / 100 == 3 && x->location.len)
+    } else if (x->status / 100 == 3 && x->location.len) {
         follow_redirect(t);
-    else
+    } else {
         conclude(t);
+        consider_fallback(t);
+    }
     return true;
 }
 
@@ -216,12 +242,12 @@ bool transfer_step(struct transfer *t)
         continue;
     if (t->ended || clock_monotonic_ms() - t->started_ms < allowed_ms(t))
         return t->ended;
-    if (t->exchange.status && t->exchange.status != 200) {
-        conclude(t);
-    } else {
+    t->call->status = t->exchange.status;
+    if (t->call->status && t->call->status != 200)
+        explain_status(&t->exchange, &t->route, t->call, t->client->options);
+    else
         explain_timeout(&t->exchange, &t->route, t->call, allowed_ms(t));
-        fail(t);
-    }
+    fail(t);
     return true;
 }
 
@@ -240,6 +266,7 @@ void transfer_free(struct transfer *t)
     if (!t)
         return;
     leave_host(t);
+    http_call_release(&t->first);
     arena_release(&t->arena);
     free(t);
 }

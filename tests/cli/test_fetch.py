@@ -31,11 +31,19 @@ class Asking(Case):
             (server.address + heap, ["-seconds=3"], heap + "?seconds=3"),
             (server.url + wall, [], wall + "?seconds=30"),
             (server.url + "/app" + CPU, [], "/app" + CPU + "?seconds=30"),
-            (server.url + "/app", [], "/app" + CPU + "?seconds=30"),
             (server.url + "/a b", [], "/a%20b"),
         ]:
             self.assertEqual(top(name, *flags), ROWS, name)
             self.assertEqual(server.paths()[-1], path)
+
+    def test_a_bare_prefix_is_tried_second_and_its_first_answer_reported(self):
+        page = mock.status(200, "<html>", Content_Type="text/html")
+        gone = mock.status(404, "gone")
+        server = Mock(self, {"/app": page, "/app" + CPU: PROFILE, "/page": page, "/x": gone})
+        self.assertEqual(top("-seconds=2", server.url + "/app"), ROWS)
+        self.assertEqual(server.paths(), ["/app?seconds=2", f"/app{CPU}?seconds=2"])
+        self.assert_fails("/page: the reply is a web page", server.url + "/page")
+        self.assert_fails("/x: .*404 Not Found: gone", server.url + "/x")
 
     def test_a_file_of_that_name_wins(self):
         server = Mock(self, {})
@@ -191,7 +199,8 @@ class Failing(Case):
         bomb = mock.status(200, gzip.compress(bytes(3 << 20)), Content_Encoding="gzip")
         self.assert_reported("larger than the limit", bomb, "-max_size=1MB")
         self.assert_reported("503.*xxx", mock.endless(code=503))
-        self.assert_reported("not valid HTTP", mock.raw(b"HTTP/1.1 200 OK\r\n" + b"a: b\r\n" * 99999))
+        headers = b"HTTP/1.1 200 OK\r\n" + b"a: b\r\n" * 99999
+        self.assert_reported("not valid HTTP", mock.raw(headers))
 
     def test_slow_replies(self):
         self.assert_reported("timed out after 0.2s", mock.silent, "-timeout=200ms")

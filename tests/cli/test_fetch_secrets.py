@@ -151,7 +151,7 @@ class Tls(Case):
     def test_wrong_scheme_or_file(self):
         self.assert_fails("try http://", f"https://{Mock(self, {}).address}", self.trust)
         self.assert_fails("https://", self.serve().address)
-        self.assert_fails("-tls_ca=missing.pem.*No such file", "-tls_ca=missing.pem", self.serve().url)
+        self.assert_fails("-tls_ca=no.pem.*No such file", "-tls_ca=no.pem", self.serve().url)
 
     def test_the_end_of_a_reply(self):
         unframed = mock.raw(b"HTTP/1.0 200 OK\r\n\r\n" + PROFILE)

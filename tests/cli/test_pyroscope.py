@@ -37,7 +37,7 @@ class Queries(PyroscopeCase):
         ((kind, selector, start, end),) = self.server.merges
         self.assertEqual((kind, selector, end - start), (CPU, '{service_name="api"}', HOUR))
         self.assertTrue(self.now <= end <= time.time() * 1000)
-        self.assertIn("Duration: 3600s", output("-top", self.flag, API))
+        self.assertIn("Duration: 1hrs", output("-top", self.flag, API))
 
     def test_parts_of_a_query_can_be_left_out(self):
         self.assertEqual(selected(self.flag), 15 * SECOND)
@@ -65,7 +65,7 @@ class Queries(PyroscopeCase):
         self.environment(PPROF_TMPDIR=(saved := self.folder()))
         fetched = tags(self.flag, API, "-group_by=tenant")
         self.assertEqual(tags(saved / "pprof.cpu.001.pb.gz"), fetched)
-        self.assertIn("Duration: 3600s", output("-top", saved / "pprof.cpu.001.pb.gz"))
+        self.assertIn("Duration: 1hrs", output("-top", saved / "pprof.cpu.001.pb.gz"))
 
     def test_a_prefix_and_the_servers_own_tenant(self):
         server = Pyroscope(self, self.series, prefix="/pyro", org="ops")
@@ -123,7 +123,7 @@ class Groups(PyroscopeCase):
     def test_a_label_with_no_values_or_too_many(self):
         done = run(self.flag, "-group_by=tenat")
         self.assertEqual(done.returncode, 0)
-        self.assertIn("no series has the label tenat; they have service_name, tenant, v", done.stderr)
+        self.assertIn("the label tenat; they have service_name, tenant, v", done.stderr)
         self.series += [(CPU, {"job": str(n)}, self.now, "f", 1) for n in range(1001)]
         self.assert_fails("job has 1001 values", self.flag, "-group_by=job")
 

@@ -12,7 +12,7 @@ bool fetch_is_index(const char *name);
 /* The name without credentials: the only form to show or save. A file's name stays as it is. */
 const char *fetch_display_name(const char *name, struct arena *arena);
 
-/* The URLs from these three keep the credentials. A `duration_ms` that is not 0 becomes seconds=,
+/* The URLs from these four keep the credentials. A `duration_ms` that is not 0 becomes seconds=,
  * rounded up. */
 
 /* What pprof would ask for: with a scheme, and with /debug/pprof/profile for an empty path. A CPU
@@ -22,6 +22,8 @@ const char *fetch_url(const char *name, int64_t duration_ms, struct arena *arena
  * "symbol?0x1+0x2". Of the name's own parameters, those that are not pprof's are kept. */
 const char *fetch_sibling_url(const char *name, const char *kind, int64_t duration_ms,
                               struct arena *arena);
+/* The CPU profile's URL, if the name's path may be just a prefix, as /api is; else NULL. */
+const char *fetch_prefixed_url(const char *name, int64_t duration_ms, struct arena *arena);
 /* /metrics, under whatever comes before /debug/pprof. A name that ends in /metrics is kept. */
 const char *fetch_metrics_url(const char *name, struct arena *arena);
 

@@ -23,13 +23,16 @@ struct http_call {
     struct str request;
     const char *accept;
     int64_t duration_ms; /* how long the server is meant to take; the timeout follows from it */
-    uint64_t max_bytes;  /* of the reply, once decoded; 0 for the default */
+    /* If set, it is asked for when the URL gives 404 or a web page, and takes as long as this. */
+    const char *fallback_url;
+    int64_t fallback_duration_ms;
+    uint64_t max_bytes; /* of the reply, once decoded; 0 for the default */
 
     bool ok;            /* a whole reply came with status 200; if not, `error` says why */
     bool cancelled;     /* it was abandoned, or never begun */
     int status;         /* 0 if no header came */
     bool from_pprof;    /* the reply has the mark of Go's pprof handlers */
-    bool web_page;      /* it says that it is HTML */
+    bool web_page;      /* it is HTML */
     struct buf body;    /* empty unless `ok` */
     struct error error; /* with the server's own words, if it sent any */
 };
