@@ -1,8 +1,10 @@
 #include "proftop/collect/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -199,6 +201,31 @@ bool process_seems_go(const struct process *p)
     return __builtin_popcountll(caught_signals(p)) > 48;
 }
 
+static bool has_text(const void *bytes, size_t size, const char *text)
+{
+    return memmem(bytes, size, text, strlen(text)) != NULL;
+}
+
+/* Even a stripped Go binary names its functions, and only os/signal can receive a signal. */
+static bool is_deaf_go(const struct process *p)
+{
+    struct buf path = {0};
+    buf_printf(&path, "%s/exe", p->dir);
+    int fd = open(buf_cstr(&path), O_RDONLY | O_CLOEXEC);
+    buf_release(&path);
+    if (fd < 0)
+        return false;
+    size_t size = (size_t)lseek(fd, 0, SEEK_END);
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+    close(fd);
+    if (bytes == MAP_FAILED)
+        return false;
+    bool deaf = !has_text(bytes, size, "os/signal.Notify") &&
+                has_text(bytes, size, "runtime.sigtramp") && has_text(bytes, size, "os.NewFile");
+    munmap(bytes, size);
+    return deaf;
+}
+
 static const struct {
     const char *name;
     int number;
@@ -258,7 +285,7 @@ static bool deliver(const struct process *p, int number, struct error *err)
     return error_what(err, "cannot signal %s (pid %" PRId64 ")", p->name.ptr, p->pid);
 }
 
-bool process_check_signal(const struct process *p, int number, struct error *err)
+static bool check_handler(const struct process *p, int number, struct error *err)
 {
     /* In this order, the mask cannot be that of a successor. */
     uint64_t caught = caught_signals(p);
@@ -267,7 +294,13 @@ bool process_check_signal(const struct process *p, int number, struct error *err
     return caught >> (number - 1) & 1 ? deliver(p, 0, err) : fail_no_handler(p, number, err);
 }
 
+bool process_check_signal(const struct process *p, int number, struct error *err)
+{
+    return check_handler(p, number, err) &&
+           (!process_seems_go(p) || !is_deaf_go(p) || fail_no_handler(p, number, err));
+}
+
 bool process_signal(const struct process *p, int number, struct error *err)
 {
-    return process_check_signal(p, number, err) && deliver(p, number, err);
+    return check_handler(p, number, err) && deliver(p, number, err);
 }

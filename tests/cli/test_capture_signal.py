@@ -50,6 +50,13 @@ class BySignal(Case):
         self.assertIn("profiling itself already", self.start(service).finish(2).err)
         self.assertEqual(events(service), ["start"])
 
+    def test_no_second_signal_if_the_first_ended_a_capture_that_did_not_show(self):
+        service = self_profiler(self, "--let-go")
+        service.process.send_signal(signal.SIGTRAP)
+        service.expect("start")
+        self.assertIn("ended a capture", self.start(service, "-seconds=2").finish().err)
+        self.assertEqual(events(service), ["start", "stop"])
+
     def test_from_dir_a_copy_in_dir_and_an_empty_file(self):
         theirs, ours = self.folder(), self.folder()
         service = self_profiler(self, f"--folder={theirs}", "--empty=cpu")

@@ -22,12 +22,16 @@ def create(args):
     for kind in KINDS:
         clock = time.strftime("%Y%m%dT%H%M%S", time.localtime(now - (kind == "cpu")))
         files[kind] = open(folder / f"{clock}_{os.getpid()}_my_svc_{kind}.out", "wb", buffering=0)
+        if args.let_go:
+            files[kind].close()
     return files
 
 
 def fill(files, args):
     data = {k: (R1 / f"{k.replace('mem', 'heap')}.pb.gz").read_bytes() for k in KINDS}
     data.update({kind: b"" for kind in args.empty})
+    if args.let_go:
+        files = {kind: open(file.name, "wb", buffering=0) for kind, file in files.items()}
     for kind, file in files.items():
         file.write(data[kind][:100])
     time.sleep(args.slow)
@@ -42,6 +46,7 @@ def main():
     parser.add_argument("--own-stop", type=float, default=60)
     parser.add_argument("--slow", type=float, default=0, help="pause in the middle of writing")
     parser.add_argument("--empty", action="append", default=[], help="never fill this kind")
+    parser.add_argument("--let-go", action="store_true", help="close the files until the stop")
     args = parser.parse_args()
     signals = queue.SimpleQueue()
     signal.signal(signal.SIGTRAP, lambda *_: signals.put(None))

@@ -12,6 +12,8 @@ from collecting import SIX, Running, kinds
 from product import Case, report, tags, top
 from servers import TENANTD, Server, wait_until
 
+BIGPROFILE = TENANTD.with_name("bigprofile")
+
 
 def states(folder):
     return [{f["kind"]: f["state"] for f in s["files"]} for s in report(folder)["sets"]]
@@ -80,6 +82,18 @@ class Tenantd(Case):
         self.assertRegex(taken["reason"], r"^cpu [\d.]+% > ")
         self.assertGreater(Path(cpu).stat().st_mtime, started + 3.9)
         self.assertIn("main.decode", top(cpu))
+
+
+class OtherGo(Case):
+    @unittest.skipUnless(BIGPROFILE.exists(), "build/peer/bigprofile is not there")
+    def test_one_that_asks_for_no_signal_gets_none(self):
+        with subprocess.Popen([BIGPROFILE, "-o=/dev/stdout"], stdout=subprocess.PIPE) as target:
+            try:
+                target.stdout.read(1)  # it then waits on the full pipe
+                self.assert_fails("no handler", "capture", "-pid", target.pid, "-signal=TRAP")
+                self.assertIsNone(target.poll())
+            finally:
+                target.kill()
 
 
 class Prometheus(Case):

@@ -48,7 +48,7 @@ bool process_seems_go(const struct process *p);
 bool signal_parse(struct str text, int *number, struct error *err);
 /* Sends nothing. Fails if the process has ended, has no handler, or may not be signalled. */
 bool process_check_signal(const struct process *p, int number, struct error *err);
-/* Makes those checks first. */
+/* Repeats those checks, but for the search of a Go binary for any use of signals. */
 bool process_signal(const struct process *p, int number, struct error *err);
 
 #endif
