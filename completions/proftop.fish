@@ -5,8 +5,11 @@ function __proftop_values -a flag
     set -l typed (commandline -ct)
     set typed (string unescape -- (string replace -r -- "^--?$flag=" '' "$typed"))
     set -l program (string replace -r -- '^~/' "$HOME/" $words[1])
-    command -q $program
-    and $program "-complete=$flag=$typed" -- $words[2..-1] 2>/dev/null
+    command -q $program; or return
+    # Without a description of its own, each value would repeat the flag's.
+    for value in ($program "-complete=$flag=$typed" -- $words[2..-1] 2>/dev/null)
+        printf '%s\t%s\n' $value $flag
+    end
 end
 
 # Two dashes are as good as one, but are offered only to those who use them.
