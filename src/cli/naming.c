@@ -85,6 +85,6 @@ bool naming_apply(struct profile *p, const struct naming *how, struct buf *notes
         error_set(err, "cancelled");
         return error_what(err, "cannot get names from the server");
     }
-    demangle_profile(p, m.style, m.force || m.style != DEMANGLE_SHORT);
+    demangle_profile(p, m.style, m.force || m.style != DEMANGLE_SHORT, notes);
     return true;
 }

@@ -114,13 +114,24 @@ static void add_short_rust(struct buf *out, struct str name)
     }
 }
 
+/* macOS adds an underscore. */
+static struct str without_platform_prefix(struct str symbol)
+{
+    return str_tail(symbol, str_starts(symbol, "__"));
+}
+
+bool demangle_may_apply(struct str symbol)
+{
+    symbol = without_platform_prefix(symbol);
+    return (str_starts(symbol, "_R") || str_starts(symbol, "_Z")) &&
+           symbol.len <= SYMBOL_MAX_BYTES && !memchr(symbol.ptr, '\0', symbol.len);
+}
+
 bool demangle_symbol(struct buf *out, struct str symbol, enum demangle_style style)
 {
-    symbol = str_tail(symbol, str_starts(symbol, "__")); /* macOS adds an underscore */
-    bool rust_v0 = str_starts(symbol, "_R");
-    if (style == DEMANGLE_NONE || !(rust_v0 || str_starts(symbol, "_Z")) ||
-        symbol.len > SYMBOL_MAX_BYTES || memchr(symbol.ptr, '\0', symbol.len))
+    if (style == DEMANGLE_NONE || !demangle_may_apply(symbol))
         return false;
+    symbol = without_platform_prefix(symbol);
     struct buf mangled = {0};
     struct buf name = {0};
     buf_add(&mangled, str_head(symbol, str_find(symbol, STR("@")))); /* less its version */
@@ -133,29 +144,11 @@ bool demangle_symbol(struct buf *out, struct str symbol, enum demangle_style sty
         buf_add(out, str_head(text, str_find(text, STR(" [clone "))));
     else if (cxx)
         add_short_cxx(out, text, style == DEMANGLE_TEMPLATES);
-    else if (rust && rust_v0 && style == DEMANGLE_SHORT)
+    else if (rust && str_starts(symbol, "_R") && style == DEMANGLE_SHORT)
         add_short_rust(out, text);
     else if (rust)
         buf_add(out, text);
     buf_release(&mangled);
     buf_release(&name);
     return rust || cxx;
-}
-
-void demangle_profile(struct profile *p, enum demangle_style style, bool force)
-{
-    struct buf name = {0};
-    for (size_t i = 0; i < p->functions.len; i++) {
-        struct function *f = &p->functions.at[i];
-        uint32_t symbol = f->system_name ? f->system_name : f->name;
-        if (f->name && f->name != symbol && !force)
-            continue;
-        name.len = 0;
-        f->name = symbol;
-        if (demangle_symbol(&name, profile_string(p, symbol), style)) {
-            f->name = intern_add(&p->strings, buf_str(&name));
-            f->system_name = symbol;
-        }
-    }
-    buf_release(&name);
 }

@@ -243,6 +243,10 @@ class Demangling(Case):
         names = ["main.Map[go.shape.func(int) bool]", "<Vec<T> as Drop>::drop", "_Zebra", "_Run"]
         self.assertEqual(self.names(names), names)
 
+    def test_a_name_that_takes_for_ever_is_given_up(self):
+        endless = "_RNvC1a1bINvC1a1bFGzzzzzzzzz_EuE"
+        self.assertEqual(self.names(["_Z4goodv", endless]), ["good", endless])
+
     def test_names_that_would_be_huge_stay_mangled(self):
         earlier = "0123456789ABCDEFGHIJKLMNOPQRSTUV"
         doubling = "_Z1f1AIiiE" + "".join(f"S_IS{c}_S{c}_E" for c in earlier)

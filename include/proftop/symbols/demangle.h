@@ -11,10 +11,13 @@ enum demangle_style {
     DEMANGLE_NONE,
 };
 
-/* Adds the readable form of a mangled symbol. For any other it adds nothing and returns false. */
+/* A quick test, by the symbol's start and length. */
+bool demangle_may_apply(struct str symbol);
+/* Adds the readable form of a mangled symbol. For any other it adds nothing and returns false.
+ * A crafted symbol can keep libiberty busy for years, which demangle_profile() guards against. */
 bool demangle_symbol(struct buf *out, struct str symbol, enum demangle_style style);
 /* Renames the functions whose name is still their symbol. With `force`, also those that the
  * profile's producer has named. */
-void demangle_profile(struct profile *p, enum demangle_style style, bool force);
+void demangle_profile(struct profile *p, enum demangle_style style, bool force, struct buf *notes);
 
 #endif

@@ -1,0 +1,115 @@
+/* libiberty can loop without a word on a crafted symbol, and nothing can interrupt it. So a child
+ * process with a limit on its CPU time does the work, and sends each name back with a NUL. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "proftop/io/file.h"
+#include "proftop/symbols/demangle.h"
+
+enum {
+    BYTES_PER_SECOND = 1 << 20, /* a small part of the usual speed */
+    READ_BYTES = 64 << 10,
+};
+
+static void add_name(struct buf *out, const struct profile *p, uint32_t function,
+                     enum demangle_style style)
+{
+    demangle_symbol(out, profile_string(p, p->functions.at[function].name), style);
+    buf_putc(out, '\0');
+}
+
+static _Noreturn void run_child(const struct profile *p, const id_vec *functions,
+                                enum demangle_style style, int fd)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < functions->len; i++)
+        bytes += profile_string(p, p->functions.at[functions->at[i]].name).len;
+    rlim_t seconds = 1 + bytes / BYTES_PER_SECOND;
+    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
+    mem_on_exhaustion(NULL); /* the terminal is the parent's */
+    struct buf name = {0};
+    struct error ignored;
+    for (size_t i = 0; i < functions->len; i++) {
+        name.len = 0;
+        add_name(&name, p, functions->at[i], style);
+        if (!file_write_fd(fd, buf_str(&name), &ignored))
+            break;
+    }
+    _exit(0);
+}
+
+static void read_to_end(int fd, struct buf *out)
+{
+    for (ssize_t got = 1; got > 0 || (got < 0 && errno == EINTR);) {
+        vec_reserve(out, READ_BYTES);
+        got = read(fd, out->at + out->len, READ_BYTES);
+        out->len += (size_t)MAX(got, 0);
+    }
+}
+
+/* False if no child could be started. */
+static bool ask_child(const struct profile *p, const id_vec *functions, enum demangle_style style,
+                      struct buf *names)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all); /* the child must not run the parent's handlers */
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pid_t child = fork();
+    if (child == 0) {
+        close(ends[0]);
+        run_child(p, functions, style, ends[1]);
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    close(ends[1]);
+    read_to_end(ends[0], names);
+    close(ends[0]);
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    return child > 0;
+}
+
+/* Returns how many functions had an answer. */
+static size_t take_names(struct profile *p, const id_vec *functions, struct str names)
+{
+    size_t count = 0;
+    for (struct str name; count < functions->len && str_cut(names, '\0', &name, &names); count++) {
+        struct function *f = &p->functions.at[functions->at[count]];
+        if (name.len) {
+            f->system_name = f->name;
+            f->name = intern_add(&p->strings, name);
+        }
+    }
+    return count;
+}
+
+void demangle_profile(struct profile *p, enum demangle_style style, bool force, struct buf *notes)
+{
+    id_vec mangled = {0};
+    for (uint32_t i = 0; i < p->functions.len; i++) {
+        struct function *f = &p->functions.at[i];
+        if (f->system_name && (force || !f->name))
+            f->name = f->system_name;
+        if (style != DEMANGLE_NONE && (!f->system_name || f->name == f->system_name) &&
+            demangle_may_apply(profile_string(p, f->name)))
+            vec_push(&mangled, i);
+    }
+    struct buf names = {0};
+    if (mangled.len && !ask_child(p, &mangled, style, &names))
+        for (size_t i = 0; i < mangled.len; i++)
+            add_name(&names, p, mangled.at[i], style);
+    size_t done = take_names(p, &mangled, buf_str(&names));
+    if (done < mangled.len)
+        note_add(notes, "demangling got stuck at %.*s, so %zu of %zu symbols stay as they are",
+                 STR_ARG(str_head(profile_string(p, p->functions.at[mangled.at[done]].name), 80)),
+                 mangled.len - done, mangled.len);
+    buf_release(&names);
+    vec_release(&mangled);
+}
