@@ -1,6 +1,5 @@
 #include "show.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -143,39 +142,13 @@ static struct str without_receiver(struct str name)
     return end == STR_NOT_FOUND ? name : str_tail(name, end + 2);
 }
 
-/* "<Vec<T> as Deref>::deref" from the same with its modules, which are in lower case. */
-static struct str without_modules(struct ui *ui, struct str name)
-{
-    struct buf text = {0};
-    size_t word = 0; /* where the present word starts in `text` */
-    for (size_t i = 0; i < name.len; i++) {
-        char c = name.ptr[i];
-        bool module = text.len > word && text.at[word] >= 'a' && text.at[word] <= 'z' &&
-                      str_starts(str_tail(name, i), "::");
-        struct str rest = str_tail(name, i + 2);
-        /* The last module stays when no type follows it. */
-        if (module && (str_find(rest, STR("::")) != STR_NOT_FOUND ||
-                       str_find(rest, STR(">")) != STR_NOT_FOUND)) {
-            text.len = word;
-            i++;
-            continue;
-        }
-        buf_putc(&text, c);
-        if (!isalnum((unsigned char)c) && c != '_')
-            word = text.len;
-    }
-    return arena_take(&ui->scratch, &text);
-}
-
 static struct str fit_function(struct ui *ui, struct str name, int width, enum name_style style)
 {
-    enum {
-        LONGEST_PARSED = 2000
-    };
-    if (style != NAME_WHOLE || show_width(ui, name) > width)
-        name = name_without_path(name);
-    if (show_width(ui, name) > width && name.len < LONGEST_PARSED)
-        name = without_modules(ui, name);
+    if (style != NAME_WHOLE || show_width(ui, name) > width) {
+        struct buf shorter = {0};
+        name_add_short(&shorter, name);
+        name = arena_take(&ui->scratch, &shorter);
+    }
     if (show_width(ui, name) > width)
         name = without_arguments(ui, name);
     if (style != NAME_TERSE)
