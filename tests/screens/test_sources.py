@@ -11,6 +11,11 @@ R2 = TENANTD / "r2/cpu.pb.gz"
 HEAP = TENANTD / "r1/heap.pb.gz"
 
 
+def counter(*counts):
+    left = iter(counts)
+    return lambda request: request.reply(f'jobs_total{{tenant="acme"}} {next(left)}\n')
+
+
 class Estimate(ScreenCase):
     def test_a_goes_through_both_bases_and_off(self):
         self.assert_shows(after("A"), "GC estimated by allocation$", r"5.76s .* GC \(estimated\)",
@@ -79,9 +84,8 @@ class Again(ScreenCase):
             self.assertNotIn("hunter2", done.stdout + done.stderr)
 
     def test_a_counter_is_read_before_and_after(self):
-        counts = iter((100, 1100))
         server = self.serve(R1)
-        server.routes["/metrics"] = lambda r: r.reply(f'jobs_total{{tenant="acme"}} {next(counts)}\n')
+        server.routes["/metrics"] = counter(100, 1100)
         work = [f"-work={server.url}/metrics", "-work_metric=jobs_total"]
         self.assert_shows(after("F", *work, server.address), "acme 18.30s .* 18.3ms")
         self.assertEqual([r.endpoint for r in server.requests],
@@ -95,7 +99,8 @@ class Picker(ScreenCase):
         self.sets = self.folder()
         for release, time in (("r1", "20261224T100000"), ("r2", "20261225T100000")):
             for kind in ("cpu", "heap"):
-                shutil.copy(TENANTD / release / f"{kind}.pb.gz", self.sets / f"{time}_7_0_{kind}.out")
+                name = f"{time}_7_0_{kind}.out"
+                shutil.copy(TENANTD / release / f"{kind}.pb.gz", self.sets / name)
         (self.sets / "20261225T100000_7_0_block.out").touch()
         (self.sets / "20261224T100000_7_0_mutex.out").write_bytes(R1.read_bytes()[:900])
 
@@ -148,11 +153,7 @@ class Picker(ScreenCase):
 
 class Captured(ScreenCase):
     def capture(self, profile, jobs):
-        counts = iter((0, jobs))
-        routes = {
-            "/debug/pprof/profile": profile.read_bytes(),
-            "/metrics": lambda r: r.reply(f'jobs_total{{tenant="acme"}} {next(counts)}\n'),
-        }
+        routes = {"/debug/pprof/profile": profile.read_bytes(), "/metrics": counter(0, jobs)}
         server, folder = Mock(self, routes), self.folder()
         work = [f"-work={server.url}/metrics", "-work_metric=jobs_total"]
         run("capture", "-seconds=1", f"-dir={folder}", *work, server.address)
