@@ -115,6 +115,10 @@ bool question_read(struct question *q, const struct pyroscope_query *flags, stru
     if (at < word.len && dots == STR_NOT_FOUND)
         return error_set(err, "%.*s has no range after its @", STR_ARG(word)) ||
                error_hint(err, "write QUERY@FROM..UNTIL, such as '{env=\"prod\"}@2h..1h'");
+    if (query.len && find_unquoted(query, "{") == query.len &&
+        (isdigit((unsigned char)query.ptr[0]) || find_unquoted(query, "./") < query.len))
+        return error_set(err, "%.*s is not a file, a query or a range", STR_ARG(word)) ||
+               error_hint(err, "a query is 'TYPE{label=\"value\"}', and a range is like 2h..1h");
     struct question own;
     if (!read_query(flags->query, q, err) || !read_query(query, &own, err))
         return false;

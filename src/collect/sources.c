@@ -83,6 +83,11 @@ static struct str instance_name(struct gathering *g, const struct http_call *cal
 static struct profile *read_reply(struct gathering *g, struct http_call *call, const char *name)
 {
     const struct source_options *o = g->options;
+    if (call->ok && call->body.len == 0) {
+        error_set(&call->error, "the reply is empty");
+        error_hint(&call->error, "check that the URL is a profile's, such as /debug/pprof/heap");
+        call->ok = error_what(&call->error, "cannot read %s", name);
+    }
     struct profile *p =
         call->ok ? part_read(buf_str(&call->body), name, &o->load, &call->error) : NULL;
     if (p && !o->unsaved)
@@ -136,17 +141,24 @@ static bool run_calls(struct gathering *g, struct error *err)
     return true;
 }
 
+static struct profile *load_file_or_query(struct gathering *g, const char *name, struct error *err)
+{
+    bool is_file = !g->options->pyroscope.server.len || strcmp(name, "-") == 0 || file_exists(name);
+    return is_file ? load_files(&name, 1, &g->options->load, err)
+                   : pyroscope_load(name, g->options, g->out, err);
+}
+
 static bool gather(struct gathering *g, const char *const *names, size_t count, struct error *err)
 {
     /* Files first: a mistyped path should not show only after the wait for the servers. */
     for (size_t i = 0; i < count; i++) {
         if (fetch_is_url(names[i]))
             continue;
-        struct profile *p = load_files(&names[i], 1, &g->options->load, err);
+        struct profile *p = load_file_or_query(g, names[i], err);
         if (!p || !parts_add(&g->profiles, p, names[i], err))
             return false;
     }
-    if (!run_calls(g, err))
+    if (g->url_count && !run_calls(g, err))
         return false;
     bool ok = true;
     for (struct http_call *call = g->calls.at; call < g->calls.at + g->calls.len; call++) {
@@ -157,36 +169,25 @@ static bool gather(struct gathering *g, const char *const *names, size_t count, 
         else
             profile_free(p);
     }
-    if (!ok || !judge_failures(g, err) ||
+    if (!ok || (g->url_count && !judge_failures(g, err)) ||
         (g->heaps.count && !(g->out->heap = parts_finish(&g->heaps, err))))
         return false;
     g->out->profile = parts_finish(&g->profiles, err);
     return g->out->profile != NULL;
 }
 
-/* A name that is a file stays one, so that a saved profile can be compared with the fleet's. */
-static void ask_pyroscope(struct gathering *g, const char *const *names, size_t count,
-                          struct error *err)
-{
-    for (size_t i = 0; i < MAX(count, 1); i++) {
-        const char *name = count ? names[i] : "";
-        struct profile *p = strcmp(name, "-") == 0 || file_exists(name)
-                                ? load_files(&name, 1, &g->options->load, err)
-                                : pyroscope_load(name, g->options, g->out, err);
-        if (!p || !parts_add(&g->profiles, p, name, err))
-            return;
-    }
-    g->out->profile = parts_finish(&g->profiles, err);
-}
-
 bool sources_load(const char *const *names, size_t count, const struct source_options *options,
                   struct loaded *out, struct error *err)
 {
     struct gathering g = {.options = options, .out = out};
+    const struct pyroscope_query *q = &options->pyroscope;
+    if (!q->server.len && (q->query.len || q->from.len || q->until.len || q->group_by.len))
+        note_add(options->load.notes,
+                 "-query, -from, -until and -group_by do nothing without -pyroscope=URL");
     plan_calls(&g, names, count);
-    if (options->pyroscope.server.len)
-        ask_pyroscope(&g, names, count, err);
-    else if (g.url_count)
+    if (q->server.len && count == 0)
+        gather(&g, (const char *[]){""}, 1, err);
+    else if (q->server.len || g.url_count)
         gather(&g, names, count, err);
     else
         out->profile = load_files(names, count, &options->load, err);

@@ -192,7 +192,7 @@ class Failing(Case):
         chunks = b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nnonsense\r\n"
         self.assert_reported("not valid HTTP", mock.raw(chunks))
         self.assert_reported("web page", mock.status(200, "<p>Log in", Content_Type="text/html"))
-        self.assert_reported("empty", b"")
+        self.assert_reported("the reply is empty", b"")
 
     def test_replies_without_end(self):
         self.assert_reported("larger than the limit", mock.endless(), "-max_size=1MB")

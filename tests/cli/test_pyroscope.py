@@ -5,7 +5,7 @@ import time
 
 import mock_server as mock
 from mock_pyroscope import CPU, Pyroscope
-from product import Case, output, report, run, selected, tags, top
+from product import R1, Case, output, report, run, screen, selected, tags, top
 
 ALLOC = "memory:alloc_space:bytes:space:bytes"
 HOUR = 3_600_000
@@ -86,6 +86,18 @@ class Queries(PyroscopeCase):
             ("does not start before it ends", "-from=now"),
         ]:
             self.assert_fails(pattern, self.flag, flag)
+        for word in ("missing.pb.gz", "2h"):
+            self.assert_fails("not a file, a query or a range", self.flag, word)
+        self.assertIn("without -pyroscope", run("-group_by=tenant", R1).stderr)
+
+    def test_credentials_stay_off_the_screen(self):
+        flag = f"-pyroscope=http://ann:s3cret@{self.server.address}"
+        other = mock.Mock(self, {"/p": R1.read_bytes()})
+        for keys in ("", "i", "y"):
+            for words in ([], [f"http://bob:s3cret@{other.address}/p"]):
+                self.assertNotIn("s3cret", screen(keys, flag, *words, size="200x50"))
+        self.assertIn("Authorization", self.server.requests[0].headers)
+        self.assertNotIn("s3cret", self.assert_fails("no data", flag, '{a="b"}').stderr)
 
 
 class Groups(PyroscopeCase):

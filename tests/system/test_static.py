@@ -1,7 +1,7 @@
 """The static file where nothing else is: in an empty root, and at the far end of SSH."""
 
-import getpass
 import os
+import pwd
 import shlex
 import shutil
 import socket
@@ -117,6 +117,9 @@ class OverSsh(StaticCase):
     def start_sshd(self):
         """Returns the command that logs in to it."""
         sshd, keys = servers.program("sshd"), self.folder()
+        user = pwd.getpwuid(os.geteuid())
+        if user.pw_shell.endswith(("nologin", "false")):
+            raise unittest.SkipTest(f"{user.pw_name} has no login shell")
         for name in ("host", "user"):
             keygen = ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", keys / name]
             subprocess.run(keygen, check=True)
@@ -137,7 +140,7 @@ class OverSsh(StaticCase):
         (keys / "known").write_text(f"[127.0.0.1]:{port} {(keys / 'host.pub').read_text()}")
         login = ["ssh", "-t", "-F/dev/null", f"-p{port}", f"-i{keys / 'user'}"]
         options = ["BatchMode=yes", "IdentitiesOnly=yes", f"UserKnownHostsFile={keys / 'known'}"]
-        return [*login, *(f"-o{option}" for option in options), f"{getpass.getuser()}@127.0.0.1"]
+        return [*login, *(f"-o{option}" for option in options), f"{user.pw_name}@127.0.0.1"]
 
     def processes(self):
         """Those that run this test's copy of the program."""

@@ -16,7 +16,7 @@ struct source_options {
     struct load_options load;
     struct http_options http;
     int64_t duration_ms; /* -seconds; 0 if it is not given */
-    /* With a server, there need be no names. One that is not a file amends this query: it is
+    /* With a server, there need be no names. One that is no file or URL amends this query: it is
      * TYPE{SELECTOR}, either part of that, FROM..UNTIL, or QUERY@FROM..UNTIL. */
     struct pyroscope_query pyroscope;
     bool with_heap; /* beside a CPU profile from a URL, fetch the allocations of its window */
