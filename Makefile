@@ -6,7 +6,7 @@
 # make test-system     test against real servers, profilers and sshd
 # make test-sanitize   the tests again, under ASan with UBSan and under TSan
 # make lint            formatting, static analysis, strict warnings and the layer rules
-# make bench           time proftop beside pprof
+# make bench           measure every speed target
 # make generated       rewrite the manual and the completions from the tables in the code
 # make screens         rewrite the expected screens; read the diff
 
@@ -35,7 +35,7 @@ TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tes
 C_FILES := $(wildcard src/*/*.[ch] include/proftop/*/*.h tests/unit/*.[ch] tests/fuzz/*.[ch] bench/*.c)
 RUN_TESTS = $(PYTHON) tests/run.py --build $(BUILD)
 
-.PHONY: all deps demo programs test test-peers test-system test-sanitize lint bench generated screens clean \
+.PHONY: all deps demo programs test test-peers test-system test-sanitize lint generated screens clean \
 	format peer check-libraries compile-flags
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -107,9 +107,6 @@ lint: compile-flags
 
 format:
 	clang-format -i $(C_FILES)
-
-bench: $(BUILD)/proftop peer
-	@$(PYTHON) bench/bench.py --build $(BUILD)
 
 generated: $(BUILD)/generate
 	@for template in man/*.in completions/*.in; do $< < $$template > $${template%.in} || exit; done

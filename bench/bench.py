@@ -1,126 +1,203 @@
 #!/usr/bin/env python3
-"""Times proftop beside pprof in one run, and prints the tables of docs/performance.md."""
+"""Measures every speed target in one run, and prints the tables of docs/performance.md."""
 
 import argparse
-import fcntl
+import math
 import os
-import select
 import statistics
-import struct
-import subprocess
 import sys
-import termios
-import time
-from dataclasses import dataclass
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Callable
 
-TOP = Path(__file__).resolve().parent.parent
-PEER = TOP / "build/peer"
+from rig import PEER, TOP, Command, Rig, duration, synthetic
+from terminal import Explorer
+
 REAL = TOP.parent / "shared/profiles/public/pprof/go-cpu-compiler.pgo"
+MILLION = 1_000_000
+
+MOVE = "Move the cursor"
+FILTERS = ["Toggle a tag", "Focus", "Ignore", "Undo", "A letter at `&`"]
+TOGGLE, FOCUS, IGNORE, UNDO, LETTER = FILTERS
 
 
-@dataclass
-class Cost:
-    seconds: float
-    mebibytes: float
+def script() -> list[tuple[str, str]]:
+    """Keys, each with the row that it counts in. Those with none only lead to the next."""
+    keys = [("j", MOVE)] * 80 + [("g", MOVE)]
+    for order in ["", "s"]:  # by flat, then by cum, whose functions are in the most samples
+        keys += [(order, "")] * len(order) + [("j", MOVE)] * 10
+        keys += [("\r", FOCUS), ("u", UNDO), ("x", IGNORE), ("u", UNDO), ("j", MOVE)] * 20
+        keys += [("g", MOVE)]
+    keys += [("s", ""), ("s", ""), ("2", "")]
+    keys += ([(" ", TOGGLE), ("j", "")] * 7 + [("k", ""), (" ", TOGGLE)] * 7) * 3 + [("1", "")]
+    for pattern in ["api/row", "Flush1", "query.*Get", "shop/internal/cache"]:
+        keys += [("&", "")] + [(letter, LETTER) for letter in pattern] + [("\r", ""), ("u", UNDO)]
+    return keys
 
 
-def measure(*command: object) -> Cost:
-    started = time.perf_counter()
-    child = os.posix_spawn(str(command[0]), list(map(str, command)), os.environ,
-                           file_actions=[(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)])
-    _, status, usage = os.wait4(child, 0)
-    if status:
-        sys.exit(f"{command} failed")
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+def percentile(times: list[float], share: float) -> float:
+    return sorted(times)[math.ceil(len(times) * share) - 1]
 
 
-def median(costs: list[Cost]) -> Cost:
-    return Cost(statistics.median(cost.seconds for cost in costs),
-                statistics.median(cost.mebibytes for cost in costs))
+def spread(times: list[float]) -> str:
+    figures = statistics.median(times), percentile(times, 0.95), max(times)
+    return " / ".join(f"{seconds * 1e3:.1f}" for seconds in figures) + " ms"
 
 
-def synthetic(samples: int) -> Path:
-    path = PEER / f"big-{samples}.pb.gz"
-    if not path.exists():
-        draft = path.with_suffix(".draft")
-        subprocess.run([PEER / "bigprofile", f"-samples={samples}", "-o", draft], check=True)
-        draft.rename(path)
-    return path
+def pprof(*arguments: object) -> Command:
+    return [PEER / "pprof", "-symbolize=none", *map(str, arguments)]
 
 
-def compare(proftop: Path, name: str, path: Path, rounds: int, speed: int, memory: int) -> bool:
-    """The two take turns, so that a busy spell on the machine slows both. One run of proftop is
-    too short to average such spells out, as a long run of pprof does, so it gets five."""
-    runs, peer_runs = [], []
-    for _ in range(rounds):
-        runs += [measure(proftop, "-top", path) for _ in range(5)]
-        peer_runs.append(measure(PEER / "pprof", "-symbolize=none", "-top", path))
-    ours, theirs = median(runs), median(peer_runs)
+def peer(rig: Rig) -> None:
+    """One run of proftop is too short to average out a busy spell, so it gets several."""
+    medium, large = synthetic(100_000), synthetic(MILLION)
+    ours, theirs = rig.in_turns(3, (rig.proftop("-top", medium), 7), (pprof("-top", medium), 1))
     faster, smaller = theirs.seconds / ours.seconds, theirs.mebibytes / ours.mebibytes
-    met = faster >= speed and smaller >= memory
-    sizes = [f", {cost.mebibytes:.0f} MiB" if memory else "" for cost in (ours, theirs)]
-    ratio = f"{faster:.1f}x" + (f", 1/{smaller:.1f}" if memory else "")
-    target = f"{speed}x" + (f", 1/{memory}" if memory else "")
-    print(f"| {name} | {ours.seconds:.3f} s{sizes[0]} | {theirs.seconds:.3f} s{sizes[1]} "
-          f"| {ratio} | {target}: {'met' if met else 'MISSED'} |", flush=True)
-    return met
+    rig.row("`-top`, 100,000 samples: time",
+            f"{duration(ours.seconds)}; pprof {duration(theirs.seconds)}",
+            f"{faster:.0f}x faster", "100x", faster >= 100)
+    rig.row("The same: memory", f"{ours.mebibytes:.1f} MiB; pprof {theirs.mebibytes:.0f} MiB",
+            f"1/{smaller:.1f}", "1/20", smaller >= 20)
+    if rig.real.exists():
+        static, dynamic, theirs = rig.in_turns(
+            31, (rig.proftop("-top", rig.real, static=True), 3),
+            (rig.proftop("-top", rig.real), 3), (pprof("-top", rig.real), 1))
+        faster = theirs.seconds / static.seconds
+        rig.row("`-top`, the Go compiler's profile, static file",
+                f"{duration(static.seconds)}; pprof {duration(theirs.seconds)}",
+                f"{faster:.1f}x faster", "10x", faster >= 10)
+        rig.note("The same, dynamic build", duration(dynamic.seconds),
+                 f"{theirs.seconds / dynamic.seconds:.1f}x faster")
+    else:
+        rig.note("`-top`, the Go compiler's profile", f"skipped: {rig.real} is not there")
+    ours, theirs = rig.in_turns(3, (rig.proftop("-tags", large), 3), (pprof("-tags", large), 1))
+    faster = theirs.seconds / ours.seconds
+    rig.row("`-tags`", f"{duration(ours.seconds)}; pprof {duration(theirs.seconds)}",
+            f"{faster:.1f}x faster", "8x", faster >= 8)
 
 
-def until_quiet(terminal: int, marker: bytes = b"") -> float:
-    """The time of the last byte, once the marker has come and the output has stopped."""
-    seen, last = b"", time.perf_counter()
-    while select.select([terminal], [], [], 0.15 if seen and marker in seen else 30)[0]:
-        seen += os.read(terminal, 65536)
-        last = time.perf_counter()
-    return last
+def load(rig: Rig) -> None:
+    large, base = synthetic(MILLION), synthetic(MILLION, seed=2)
+    one, two, spans = rig.in_turns(9, (rig.proftop("-top", large), 1),
+                                   (rig.proftop("diff", "-top", base, large), 1),
+                                   (rig.proftop("-top", synthetic(MILLION, spans=True)), 1))
+    z, _ = rig.inflate(large)
+    rig.row("`-top`", f"{one}, {duration(one.cpu_seconds)} of CPU; Z is {duration(z)}",
+            f"{one.seconds / z:.2f} Z", "3 Z", one.seconds <= 3 * z)
+    times, memory = two.seconds / one.seconds, two.mebibytes / one.mebibytes
+    rig.row("`diff -top`", str(two), f"{times:.2f}x, {memory:.2f}x one", "2x, 2x",
+            max(times, memory) <= 2)
+    times = spans.seconds / one.seconds
+    rig.row("`-top` with spans", str(spans), f"{times:.2f}x the time without", "2x", times <= 2)
 
 
-def explore(proftop: Path, path: Path) -> None:
-    master, slave = os.openpty()
-    fcntl.ioctl(master, termios.TIOCSWINSZ, struct.pack("4H", 48, 160, 0, 0))
-    started = time.perf_counter()
-    child = subprocess.Popen([proftop, path], stdin=slave, stdout=slave, stderr=slave,
-                             env={"TERM": "xterm-256color", "LANG": "C.UTF-8"},
-                             start_new_session=True,
-                             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0))
-    print(f"| Start to the first screen | {(until_quiet(master, b'help') - started) * 1e3:.0f} | |")
-    for name, keys in [("Move the cursor in Top", "j" * 20), ("Focus, ignore, undo", "\ruxuj" * 4),
-                       ("Keep the next tenant", "]" * 10), ("Toggle a tenant", "02" + " j" * 8),
-                       ("Type at `&`", "0&api/row")]:
-        times = []
-        for key in keys:
-            started = time.perf_counter()
-            os.write(master, key.encode())
-            elapsed = (until_quiet(master) - started) * 1e3
-            if key not in "02&" and (key != "j" or keys[0] == "j"):
-                times.append(elapsed)
-        print(f"| {name} | {statistics.median(times):.0f} | {max(times):.0f} |", flush=True)
-    os.write(master, b"\rq")
-    usage = os.wait4(child.pid, 0)[2]
-    child.returncode = 0
-    print(f"\nPeak memory: {usage.ru_maxrss / 1024:.0f} MiB")
+def first_screens(commands: list[list[str]]) -> list[float]:
+    times: list[list[float]] = [[] for _ in commands]
+    for _ in range(7):
+        for own, command in zip(times, commands):
+            with Explorer(command, 160, 48) as explorer:
+                own.append(explorer.first_screen.seconds)
+    return [statistics.median(own) for own in times]
+
+
+def key_times(commands: list[list[str]]) -> tuple[list[dict[str, list[float]]], list[float]]:
+    """For each command, the times by row and the peak memory. Each key goes to each in turn."""
+    times: list[dict[str, list[float]]] = [{} for _ in commands]
+    with ExitStack() as stack:
+        explorers = [stack.enter_context(Explorer(command, 160, 48)) for command in commands]
+        for key, row in script():
+            for own, explorer in zip(times, explorers):
+                own.setdefault(row, []).append(explorer.press(key).seconds)
+        return times, [explorer.peak_mebibytes() for explorer in explorers]
+
+
+def explore(rig: Rig) -> None:
+    large = synthetic(MILLION)
+    commands = [rig.proftop(large), rig.proftop("diff", synthetic(MILLION, seed=2), large),
+                rig.proftop(synthetic(MILLION, spans=True))]
+    starts = first_screens(commands)
+    z, inflated = rig.inflate(large)
+    (one, two, spans), peaks = key_times(commands)
+
+    def against_z(work: str, times: list[float], parts: int) -> None:
+        slow = percentile(times, 0.95)
+        rig.row(work, spread(times), f"Z/{z / slow:.1f}", f"Z/{parts}", slow <= z / parts)
+
+    def against_one(work: str, measured: str, ratio: float) -> None:
+        rig.row(work, measured, f"{ratio:.2f}x one", "2x", ratio <= 2)
+
+    def filters(times: dict[str, list[float]]) -> list[float]:
+        return [seconds for row in FILTERS for seconds in times[row]]
+
+    rig.row("Start to the first full screen", f"{duration(starts[0])}; Z is {duration(z)}",
+            f"{starts[0] / z:.2f} Z", "5 Z", starts[0] <= 5 * z)
+    rig.row("Peak memory, all panes open", f"{peaks[0]:.0f} MiB; inflated {inflated:.0f} MiB",
+            f"{peaks[0] / inflated:.2f}x the file", "3x", peaks[0] <= 3 * inflated)
+    for row in FILTERS:
+        against_z(row, one[row], 4)
+    against_z(MOVE, one[MOVE], 10)
+    against_one("`diff`: first screen", duration(starts[1]), starts[1] / starts[0])
+    against_one("`diff`: peak memory", f"{peaks[1]:.0f} MiB", peaks[1] / peaks[0])
+    for work, ours, single in [("filter keys", filters(two), filters(one)),
+                               ("cursor", two[MOVE], one[MOVE])]:
+        against_one(f"`diff`: {work}", spread(ours),
+                    percentile(ours, 0.95) / percentile(single, 0.95))
+    against_one("Spans: first screen", duration(starts[2]), starts[2] / starts[0])
+    against_z("Spans: filter keys", filters(spans), 4)
+    against_z("Spans: cursor", spans[MOVE], 10)
+
+
+def scale(rig: Rig) -> None:
+    sizes = [100_000, MILLION, 10 * MILLION]
+    costs = rig.in_turns(3, *[(rig.proftop("-top", synthetic(size)), runs)
+                              for size, runs in zip(sizes, [7, 3, 1])])
+    for size, before, after in zip(sizes[1:], costs, costs[1:]):
+        times, memory = after.seconds / before.seconds, after.mebibytes / before.mebibytes
+        rig.row(f"`-top`, {size:,} samples against a tenth", f"{after}; {before}",
+                f"{times:.1f}x, {memory:.1f}x", "12x, 12x", max(times, memory) <= 12)
+
+
+def merge(rig: Rig) -> None:
+    """Each seed is another program, so the result grows with the input. The same ten over and
+    over give a result that does not. The slack of a fifth is that of the scaling rows."""
+    paths = [synthetic(10_000, seed) for seed in range(1, 201)]
+    few, many, ten, repeated = rig.in_turns(
+        3, *[(rig.proftop("-top", *sources), 1)
+             for sources in (paths[:50], paths, paths[:10], paths[:10] * 20)])
+    times, memory = many.seconds / few.seconds, repeated.mebibytes / ten.mebibytes
+    rig.row("Merging 200 profiles of 10,000 samples, against 50", f"{many}; {few}",
+            f"{times:.1f}x the time", "linear: 4.8x", times <= 4.8)
+    rig.row("Merging 10 of them 20 times over, against once", f"{repeated}; {ten}",
+            f"{memory:.2f}x the memory", "the same: 1.2x", memory <= 1.2)
+
+
+def remote(rig: Rig) -> None:
+    with Explorer(rig.proftop(synthetic(MILLION)), 120, 40) as explorer:
+        sent = statistics.mean(len(explorer.press("j").sent) for _ in range(100))
+        wake_ups = explorer.wake_ups(5)
+    rig.row("Sent per cursor move at 120x40", f"{sent:,.0f} bytes on average", "", "4,000",
+            sent <= 4000)
+    rig.row("Wake-ups in 5 idle seconds", str(wake_ups), "", "0", wake_ups == 0)
+
+
+GROUPS: dict[str, Callable[[Rig], None]] = {
+    group.__name__: group for group in (peer, load, explore, scale, merge, remote)}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=TOP / "build")
     parser.add_argument("--real", type=Path, default=REAL, help="Go's cmd/compile/default.pgo")
+    parser.add_argument("rows", nargs="*", help=f"groups of rows: {', '.join(GROUPS)}")
     args = parser.parse_args()
-    proftop = args.build.resolve() / "proftop"
-    medium, large = synthetic(100_000), synthetic(1_000_000)
-
+    if set(args.rows) - set(GROUPS):
+        parser.error(f"the groups are {', '.join(GROUPS)}")
+    rig = Rig(args.build.resolve(), args.real)
     print(f"pprof from {(PEER / 'version').read_text().strip()}, {os.cpu_count()} cores\n")
-    print("| `-top` of | proftop | pprof | Ratio | Target |\n|---|---|---|---|---|")
-    met = compare(proftop, "100,000 samples, synthetic", medium, rounds=3, speed=50, memory=10)
-    if args.real.exists():
-        # Its memory is below what a child inherits from Python, so it cannot be measured here.
-        met &= compare(proftop, "the Go compiler's profile", args.real, 31, speed=6, memory=0)
-    else:
-        print(f"\nSkipped: {args.real} is not there.")
-    print("\n| 1,000,000 samples at 160x48 | Median, ms | Worst, ms |\n|---|---|---|")
-    explore(proftop, large)
-    return 0 if met else 1
+    print("| Work | Measured | Ratio | Target | |\n|---|---|---|---|---|")
+    for name in args.rows or GROUPS:
+        GROUPS[name](rig)
+    return 1 if rig.misses else 0
 
 
 if __name__ == "__main__":
