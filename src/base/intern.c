@@ -1,5 +1,9 @@
 #include "proftop/base/intern.h"
 
+enum {
+    BATCH_SIZE = 64
+};
+
 static uint32_t find_bytes(const struct intern *t, struct str key, struct hash_probe *probe)
 {
     uint32_t id;
@@ -9,7 +13,7 @@ static uint32_t find_bytes(const struct intern *t, struct str key, struct hash_p
     return id;
 }
 
-uint32_t intern_add_hashed(struct intern *t, struct str key, uint32_t hash)
+static uint32_t add_hashed(struct intern *t, struct str key, uint32_t hash)
 {
     struct hash_probe probe = hash_index_probe(&t->index, hash);
     uint32_t id = find_bytes(t, key, &probe);
@@ -23,7 +27,39 @@ uint32_t intern_add_hashed(struct intern *t, struct str key, uint32_t hash)
 
 uint32_t intern_add(struct intern *t, struct str key)
 {
-    return intern_add_hashed(t, key, hash_bytes(key.ptr, key.len));
+    return add_hashed(t, key, hash_bytes(key.ptr, key.len));
+}
+
+/* Each loop asks for the memory that the next one reads. */
+static void add_batch(struct intern *t, const struct str *keys, size_t count, uint32_t *ids)
+{
+    uint32_t hashes[BATCH_SIZE];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_bytes(keys[i].ptr, keys[i].len);
+        hash_index_prefetch(&t->index, hashes[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct hash_probe probe = hash_index_probe(&t->index, hashes[i]);
+        ids[i] = hash_index_next(&t->index, &probe);
+        if (ids[i] != ID_NONE)
+            __builtin_prefetch(&t->ends.at[ids[i]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (ids[i] != ID_NONE) {
+            struct str known = intern_get(t, ids[i]);
+            __builtin_prefetch(known.ptr);
+            __builtin_prefetch(known.ptr + known.len);
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        if (ids[i] == ID_NONE || !str_equal(intern_get(t, ids[i]), keys[i]))
+            ids[i] = add_hashed(t, keys[i], hashes[i]);
+}
+
+void intern_add_many(struct intern *t, const struct str *keys, size_t count, uint32_t *ids)
+{
+    for (size_t done = 0; done < count; done += BATCH_SIZE)
+        add_batch(t, keys + done, MIN(count - done, BATCH_SIZE), ids + done);
 }
 
 uint32_t intern_find(const struct intern *t, struct str key)

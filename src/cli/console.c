@@ -105,8 +105,7 @@ void progress_waiting(void *progress, const char *name, int64_t left_ms)
 
 void progress_working(void *progress)
 {
-    if (((struct progress *)progress)->enabled)
-        write_line(progress, "adding up the stacks");
+    progress_say(progress, "adding up the stacks");
 }
 
 void progress_end(struct progress *p)

@@ -2,28 +2,51 @@
 
 #include "state.h"
 
+static void number_edges(struct layout *l)
+{
+    enum {
+        PREFETCH_DISTANCE = 16
+    };
+    struct numbering edges = {0};
+    numbering_reserve(&edges, l->steps.len);
+    l->step_edges = mem_alloc(l->steps.len, sizeof *l->step_edges);
+    for (size_t i = 0; i < l->steps.len; i++) {
+        const struct step *step = &l->steps.at[i];
+        const struct step *later = &l->steps.at[MIN(i + PREFETCH_DISTANCE, l->steps.len - 1)];
+        hash_index_prefetch(&edges.index, hash_number(pair_key(later->node, later->callee)));
+        l->step_edges[i] = step_is_edge(step) && !(step->bits & STEP_REPEATS_EDGE)
+                               ? numbering_add(&edges, pair_key(step->node, step->callee))
+                               : ID_NONE;
+    }
+    l->edge_count = (uint32_t)edges.keys.len;
+    numbering_release(&edges);
+}
+
 const edge_vec *selection_edges(struct selection *s)
 {
     if (s->edges_fresh)
         return &s->edges;
     const struct layout *l = engine_layout(s->engine);
+    if (!l->step_edges)
+        number_edges(s->engine->layout);
     const uint64_t *weights = selection_steps(s, MEASURE_WEIGHT);
     /* Values of both signs can cancel, and the edge is still there. */
     const uint64_t *sizes = selection_steps(s, MEASURE_SIZE);
     const bool counted = engine_base(s->engine) && selection_counts_samples(s);
     const int64_t divisor = counted ? selection_divisor(s, MEASURE_SAMPLES) : 0;
     const uint64_t *ticks = counted && !divisor ? selection_steps(s, MEASURE_SAMPLES) : NULL;
-    uint32_t *places = mem_alloc(l->edges.keys.len, sizeof *places); /* in the result, plus 1 */
+    uint32_t *places = mem_alloc(l->edge_count, sizeof *places); /* in the result, plus 1 */
     s->edges.len = 0;
     for (size_t i = 0; i < l->steps.len; i++) {
         const struct step *step = &l->steps.at[i];
-        if (!sizes[i] || step->edge == ID_NONE || (step->bits & STEP_REPEATS_EDGE))
+        if (!sizes[i] || l->step_edges[i] == ID_NONE)
             continue;
-        if (!places[step->edge]) {
+        uint32_t *place = &places[l->step_edges[i]];
+        if (!*place) {
             vec_push(&s->edges, (struct edge){step->node, step->callee, .inlined = true});
-            places[step->edge] = (uint32_t)s->edges.len;
+            *place = (uint32_t)s->edges.len;
         }
-        struct edge *edge = &s->edges.at[places[step->edge] - 1];
+        struct edge *edge = &s->edges.at[*place - 1];
         edge->weight += (int64_t)weights[i];
         edge->samples += ticks ? (int64_t)ticks[i] : 0;
         edge->inlined = edge->inlined && (step->bits & STEP_CALLS_INLINED);

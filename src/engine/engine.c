@@ -8,12 +8,12 @@
 #include "state.h"
 
 enum {
-    LONG_WORK_FRAMES = 2000000
+    STACKS_AT_A_TIME = 1 << 15
 };
 
-static void announce_long_work(const struct engine *e)
+void engine_announce_work(const struct engine *e)
 {
-    if (e->notify && e->source->stacks.tails.len >= LONG_WORK_FRAMES)
+    if (e->notify)
         e->notify(e->notify_context);
 }
 
@@ -39,9 +39,7 @@ static void add_label_frames(struct engine *e, const struct query *q)
 {
     const struct profile *plain = engine_recorded_profile(e);
     profile_free(e->labelled);
-    if (q->tagroot.len || q->tagleaf.len)
-        announce_long_work(e);
-    e->labelled = rewrite_label_frames(plain, q);
+    e->labelled = rewrite_label_frames(plain, q, e->notify, e->notify_context);
     e->profile = e->labelled ? e->labelled : plain;
 }
 
@@ -161,19 +159,51 @@ void engine_free(struct engine *e)
 
     measures_release(&e->measures);
     free(e->hidden_keys);
+    coarse_labels_release(&e->coarse_labels);
     profile_free(e->labelled);
     profile_free(e->dropped);
     free(e);
 }
 
-const struct layout *engine_layout(struct engine *e)
+/* False once the layout is whole. */
+static bool advance_layout(struct engine *e)
 {
-    if (!e->layout) {
-        announce_long_work(e);
+    if (e->layout && !e->layout->maker)
+        return false;
+    engine_announce_work(e);
+    if (e->layout) {
+        layout_advance(e->layout, STACKS_AT_A_TIME);
+    } else {
         e->layout = layout_new(e->profile, engine_query(e), &e->selection.cuts);
         e->runs[STAGE_LAYOUT]++;
     }
+    return true;
+}
+
+const struct layout *engine_layout(struct engine *e)
+{
+    while (advance_layout(e))
+        continue;
     return e->layout;
+}
+
+/* False once the side has its sums by step. */
+static bool advance_side(struct selection *s)
+{
+    const struct sums *sums = selection_sums(s, MEASURE_WEIGHT);
+    if (sums->steps_fresh)
+        return false;
+    if (sums->stacks_fresh)
+        selection_steps(s, MEASURE_WEIGHT);
+    else
+        selection_stacks(s, MEASURE_WEIGHT);
+    return true;
+}
+
+bool engine_work_ahead(struct engine *e)
+{
+    return advance_layout(e) || advance_side(&e->selection) ||
+           (engine_base(e) && advance_side(&e->base));
 }
 
 const struct query *engine_query(const struct engine *e)

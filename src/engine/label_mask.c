@@ -1,6 +1,7 @@
 #include "label_mask.h"
 
 #include "proftop/engine/tags.h"
+#include "proftop/profile/labels.h"
 #include "proftop/profile/units.h"
 
 /* An exact filter's value, parsed once. */
@@ -73,14 +74,16 @@ static void apply_key(struct label_mask *m, const struct profile *p, const struc
         struct value_test test = value_test_of(p, f);
         keeps = keeps || !f->skip;
         untagged |= f->kind == FILTER_UNTAGGED ? bit : 0;
-        for (size_t j = 0; j < p->labels.len; j++)
-            if (p->labels.at[j].key == key)
-                labels[j] |=
-                    (uint8_t)(LABEL_OF_KEY | (value_passes(p, &test, &p->labels.at[j]) ? bit : 0));
+        for (size_t j = 0; j < label_view_label_count(&m->view, p); j++) {
+            const uint32_t id = label_view_label(&m->view, j);
+            if (p->labels.at[id].key == key)
+                labels[id] |=
+                    (uint8_t)(LABEL_OF_KEY | (value_passes(p, &test, &p->labels.at[id]) ? bit : 0));
+        }
     }
-    uint8_t *sets = mem_alloc(lists_count(&p->label_sets), 1);
-    lists_or(&p->label_sets, labels, sets);
-    for (uint32_t i = 0; i < lists_count(&p->label_sets); i++) {
+    uint8_t *sets = mem_alloc(lists_count(m->view.sets), 1);
+    lists_or(m->view.sets, labels, sets);
+    for (uint32_t i = 0; i < lists_count(m->view.sets); i++) {
         unsigned bits = sets[i] ? sets[i] : untagged;
         if ((bits & LABEL_SKIPPED) || (keeps && !(bits & LABEL_KEPT)))
             m->blame[i] =
@@ -90,15 +93,33 @@ static void apply_key(struct label_mask *m, const struct profile *p, const struc
     free(labels);
 }
 
-bool label_mask_init(struct label_mask *m, const struct profile *p, const struct query *q,
-                     struct error *err)
+static bool names_a_wide_value(const struct profile *p, const struct filter *f)
 {
-    *m = (struct label_mask){.blame = mem_alloc(lists_count(&p->label_sets), sizeof *m->blame)};
+    uint32_t key = profile_find_key(p, f->key);
+    return f->kind != FILTER_UNTAGGED && key != ID_NONE && label_key_is_wide(p, key);
+}
+
+bool label_mask_init(struct label_mask *m, const struct profile *p, struct coarse_labels *coarse,
+                     const struct query *q, struct error *err)
+{
+    bool exact = q->patterns[PATTERN_TAGFOCUS].len || q->patterns[PATTERN_TAGIGNORE].len;
+    bool any = exact;
+    for (size_t i = 0; i < q->filter_count; i++) {
+        if (filter_is_on_labels(&q->filters[i])) {
+            any = true;
+            exact = exact || names_a_wide_value(p, &q->filters[i]);
+        }
+    }
+    *m = (struct label_mask){0};
+    if (!any)
+        return true;
+    m->view = exact ? label_view_exact(p) : label_view_coarse(p, coarse);
+    m->blame = mem_alloc(lists_count(m->view.sets), sizeof *m->blame);
     if (!tag_match_init(&m->focus, p, q->patterns[PATTERN_TAGFOCUS], err))
         return error_what(err, "bad -tagfocus");
     if (!tag_match_init(&m->ignore, p, q->patterns[PATTERN_TAGIGNORE], err))
         return error_what(err, "bad -tagignore");
-    for (uint32_t i = 0; i < lists_count(&p->label_sets); i++)
+    for (uint32_t i = 0; i < lists_count(m->view.sets); i++)
         if ((m->focus.label_sets && !m->focus.label_sets[i]) ||
             (m->ignore.label_sets && m->ignore.label_sets[i]))
             m->blame[i] = BLAME_SEVERAL;

@@ -2,44 +2,40 @@
 
 #include "sites.h"
 
-/* Most sites only ever make one call, and their steps never need the hash table. */
-struct site_memo {
-    uint32_t node, family;
-    uint32_t first_call, first_step;
+enum {
+    USUAL_FRAMES = 4, /* in a location */
+    PREFETCH_DISTANCE = 24,
 };
 
-/* The twin that a plain step had last. */
-struct twin_memo {
-    uint32_t repeats, step;
-};
-
-/* The start of a location's frames, in the form of `path_maker.frames`. It is copied whole, since
- * a branch on the count would be mispredicted all the time. */
-struct location_frames {
-    uint32_t first[3], count;
+/* What is known of a plain step once its family has come twice in a path. */
+struct recursion {
+    uint32_t line, edge;    /* ids, plus 1 */
+    uint32_t repeats, twin; /* the twin that it had last */
 };
 
 struct path_maker {
     struct layout *l;
+    const struct profile *p;
+    const struct cuts *cuts;
     struct sites sites;
-    struct site_memo *memos;
-    struct location_frames *locations;
-    uint32_t *leaf_steps;        /* by site */
-    VEC(struct twin_memo) twins; /* by step */
-    struct numbering other_keys; /* the steps that no memo stands for */
+    struct numbering other_keys; /* the steps that nothing else leads to */
     id_vec other_steps;
+    VEC(struct recursion) recursions; /* by step */
+    struct intern lines;
+    struct numbering edges;
 
     /* The path being made, which starts as the one before did. */
     id_vec frames;      /* a site, shifted, and 1 if it is inlined */
     id_vec plain_steps; /* by frame */
+    id_vec families;    /* by frame */
     uint32_t *depths;   /* by count of locations: how many frames they have */
     id_vec stack;       /* all its locations; kept only if a window cuts them */
     size_t window_start, window_length;
 
     /* The depth at which each thing first is in the path. Nothing is erased when a path gives way
      * to the next, so a depth counts only if the path has that thing there. */
-    uint32_t *family_depths, *node_depths, *routine_depths, *line_depths;
-    id_vec edge_depths;
+    uint32_t *family_depths, *node_depths, *routine_depths;
+    id_vec line_depths, edge_depths;
 };
 
 /* A call is its callee's node, shifted, and 1 if that is inlined. */
@@ -48,24 +44,8 @@ struct path_maker {
 static uint32_t add_step(struct path_maker *m, struct step step)
 {
     vec_push(&m->l->steps, step);
-    vec_push(&m->twins, (struct twin_memo){0});
+    vec_push(&m->recursions, (struct recursion){0});
     return (uint32_t)m->l->steps.len - 1;
-}
-
-static uint32_t add_plain_step(struct path_maker *m, uint32_t site_id, uint32_t call)
-{
-    const struct site *site = &m->sites.all.at[site_id];
-    struct step step = {site->node, site->routine, site->line, ID_NONE, ID_NONE, 0};
-    if (call != CALL_NONE) {
-        step.callee = call >> 1;
-        step.bits = call & 1 ? STEP_CALLS_INLINED : 0;
-    }
-    if (step.callee != ID_NONE && step.callee != step.node) {
-        step.edge = numbering_add(&m->l->edges, pair_key(step.node, step.callee));
-        if (step.edge == m->edge_depths.len)
-            vec_push(&m->edge_depths, 0);
-    }
-    return add_step(m, step);
 }
 
 /* Where the step of this key is kept. It holds ID_NONE until the caller makes the step. */
@@ -78,46 +58,60 @@ static uint32_t *other_step(struct path_maker *m, uint64_t key)
 }
 
 /* For any call but the site's first. */
-static uint32_t plain_step(struct path_maker *m, uint32_t site, uint32_t call)
+static uint32_t plain_step(struct path_maker *m, uint32_t site_id, uint32_t call)
 {
-    struct site_memo *memo = &m->memos[site];
-    uint32_t *step = &m->leaf_steps[site];
-    if (call != CALL_NONE && memo->first_step == ID_NONE) {
-        memo->first_call = call;
-        step = &memo->first_step;
+    struct site *site = &m->sites.all.at[site_id];
+    uint32_t *id = &site->leaf_step;
+    if (call != CALL_NONE && site->first_step == ID_NONE) {
+        site->first_call = call;
+        id = &site->first_step;
     } else if (call != CALL_NONE) {
-        step = other_step(m, pair_key(site, call));
+        id = other_step(m, pair_key(site_id, call));
     }
-    if (*step == ID_NONE)
-        *step = add_plain_step(m, site, call);
-    return *step;
+    if (*id == ID_NONE)
+        *id = add_step(m, (struct step){site->node, site->routine, site->frame,
+                                        call == CALL_NONE ? ID_NONE : call >> 1,
+                                        call & 1 ? STEP_CALLS_INLINED : 0});
+    return *id;
 }
 
-static const struct step *step_at(const struct path_maker *m, uint32_t depth)
+static void number_parts(struct path_maker *m, const struct step *step, struct recursion *r)
 {
-    return &m->l->steps.at[m->plain_steps.at[depth]];
+    int64_t line[] = {step->routine, step_line(m->p, step)};
+    r->line = intern_add(&m->lines, INTERN_KEY(line)) + 1;
+    r->edge = numbering_add(&m->edges, pair_key(step->node, step->callee)) + 1;
+    while (m->line_depths.len <= r->line)
+        vec_push(&m->line_depths, 0);
+    while (m->edge_depths.len <= r->edge)
+        vec_push(&m->edge_depths, 0);
 }
 
 /* The bits for those parts of the step at `depth` that came earlier. Notes where the others are. */
 static uint32_t find_repeats(struct path_maker *m, uint32_t depth)
 {
-    const struct step *step = step_at(m, depth);
-    uint32_t none = ID_NONE;
+    const uint32_t *path = m->plain_steps.at;
+    const struct step *steps = m->l->steps.at;
+    const struct step *step = &steps[path[depth]];
+    struct recursion *all = m->recursions.at;
+    struct recursion *own = &all[path[depth]];
+    if (!own->line)
+        number_parts(m, step, own);
     uint32_t *node = &m->node_depths[step->node];
     uint32_t *routine = &m->routine_depths[step->routine];
-    uint32_t *line = &m->line_depths[step->line];
-    uint32_t *edge = step->edge == ID_NONE ? &none : &m->edge_depths.at[step->edge];
-    if (*node >= depth || step_at(m, *node)->node != step->node)
+    uint32_t *line = &m->line_depths.at[own->line];
+    uint32_t *edge = &m->edge_depths.at[own->edge];
+    if (*node >= depth || steps[path[*node]].node != step->node)
         *node = depth;
-    if (*routine >= depth || step_at(m, *routine)->routine != step->routine)
+    if (*routine >= depth || steps[path[*routine]].routine != step->routine)
         *routine = depth;
-    if (*line >= depth || step_at(m, *line)->line != step->line)
+    if (*line >= depth || all[path[*line]].line != own->line)
         *line = depth;
-    if (*edge >= depth || step_at(m, *edge)->edge != step->edge)
+    if (*edge >= depth || all[path[*edge]].edge != own->edge)
         *edge = depth;
     return (*node < depth ? STEP_REPEATS_NODE : 0U) |
            (*routine < depth ? STEP_REPEATS_ROUTINE : 0U) |
-           (*line < depth ? STEP_REPEATS_LINE : 0U) | (*edge < depth ? STEP_REPEATS_EDGE : 0U);
+           (*line < depth ? STEP_REPEATS_LINE : 0U) |
+           (*edge < depth && step_is_edge(step) ? STEP_REPEATS_EDGE : 0U);
 }
 
 /* For a step whose family was first at `first_depth`: the step itself, or its twin that says which
@@ -126,162 +120,175 @@ static uint32_t marked_step(struct path_maker *m, uint32_t first_depth, uint32_t
 {
     const uint32_t twin = 1U << 31; /* keeps these keys apart from those of plain steps */
     const uint32_t plain = m->plain_steps.at[depth];
-    struct step step = m->l->steps.at[plain];
     find_repeats(m, first_depth);
     uint32_t repeats = find_repeats(m, depth);
     if (!repeats)
         return plain;
-    if (m->twins.at[plain].repeats == repeats)
-        return m->twins.at[plain].step;
+    if (m->recursions.at[plain].repeats == repeats)
+        return m->recursions.at[plain].twin;
     uint32_t *id = other_step(m, pair_key(twin | repeats, plain));
+    struct step step = m->l->steps.at[plain];
     step.bits |= repeats;
     if (*id == ID_NONE)
         *id = add_step(m, step);
-    m->twins.at[plain] = (struct twin_memo){repeats, *id};
-    return *id;
+    m->recursions.at[plain].repeats = repeats;
+    return m->recursions.at[plain].twin = *id;
 }
 
-static uint32_t frame_of(struct ids sites, size_t index)
+/* Replaces the frames after the first `shared` locations with those of `tail`. If `ahead` is not
+ * 0, that many more locations follow the tail in memory, and come next. */
+static void expand(struct path_maker *m, size_t shared, struct ids tail, size_t ahead)
 {
-    return sites.at[index] << 1 | (index > 0);
-}
-
-/* Replaces the frames after the first `shared` locations with those of `tail`. */
-static void expand(struct path_maker *m, size_t shared, struct ids tail)
-{
-    const size_t usual = COUNT_OF(m->locations->first);
-    const struct location_frames *locations = m->locations;
+    const uint32_t *starts = m->sites.starts;
+    const struct site *sites = m->sites.all.at;
     uint32_t *depths = m->depths + shared;
-    size_t depth = *depths;
-    m->frames.len = 0;
-    vec_reserve(&m->frames, depth + (tail.len + 1) * usual + 1);
+    uint32_t depth = *depths;
+    vec_reserve(&m->frames, depth + (tail.len + 1) * USUAL_FRAMES);
     uint32_t *frames = m->frames.at;
     for (size_t i = 0; i < tail.len; i++) {
-        const struct location_frames *location = &locations[tail.at[i]];
-        memcpy(frames + depth, location, sizeof *location);
-        if (location->count > usual) {
-            struct ids sites = lists_get(&m->sites.by_location, tail.at[i]);
-            vec_reserve(&m->frames, depth + sites.len + (tail.len - i) * usual + 1);
+        __builtin_prefetch(&starts[tail.at[i + ahead]]);
+        __builtin_prefetch(&sites[starts[tail.at[i + ahead / 2]]]);
+        __builtin_prefetch(&sites[starts[tail.at[i + ahead / 2]] + 1]);
+        const uint32_t first = starts[tail.at[i]];
+        const uint32_t count = starts[tail.at[i] + 1] - first;
+        /* Too many are written, since a branch on the count would be mispredicted all the time. */
+        for (uint32_t j = 0; j < USUAL_FRAMES; j++)
+            frames[(size_t)depth + j] = (first + j) << 1 | (j > 0);
+        if (count > USUAL_FRAMES) {
+            vec_reserve(&m->frames, depth + count + (tail.len - i) * USUAL_FRAMES);
             frames = m->frames.at;
-            for (size_t j = usual; j < sites.len; j++)
-                frames[depth + j] = frame_of(sites, j);
+            for (uint32_t j = USUAL_FRAMES; j < count; j++)
+                frames[depth + j] = (first + j) << 1 | 1;
         }
-        depth += location->count;
-        depths[i + 1] = (uint32_t)depth;
+        depths[i + 1] = depth += count;
     }
-    m->frames.len = depth;
 }
 
-static void add_path(struct path_maker *m, size_t shared_locations, struct ids tail)
+static void add_path(struct path_maker *m, size_t shared_locations, struct ids tail, size_t ahead)
 {
-    expand(m, shared_locations, tail);
+    expand(m, shared_locations, tail, ahead);
     const uint32_t *frames = m->frames.at;
-    const uint32_t length = (uint32_t)m->frames.len;
+    const uint32_t length = m->depths[shared_locations + tail.len];
     /* The last frame that is shared may now call something else. */
     const uint32_t shared = MAX(m->depths[shared_locations], 1) - 1;
     id_vec *tails = &m->l->paths.tails;
     vec_reserve(tails, length - shared);
     vec_reserve(&m->plain_steps, length);
+    vec_reserve(&m->families, length);
     uint32_t *out = tails->at + tails->len;
     uint32_t *plain_steps = m->plain_steps.at;
+    uint32_t *families = m->families.at;
     uint32_t *family_depths = m->family_depths;
-    const struct site_memo *memos = m->memos;
+    const struct site *sites = m->sites.all.at;
     for (uint32_t i = shared; i < length; i++) {
-        const struct site_memo *memo = &memos[frames[i] >> 1];
+        const struct site *site = &sites[frames[i] >> 1];
+        const uint32_t family = families[i] = site->family;
         uint32_t call =
-            i + 1 < length ? memos[frames[i + 1] >> 1].node << 1 | (frames[i + 1] & 1) : CALL_NONE;
+            i + 1 < length ? sites[frames[i + 1] >> 1].node << 1 | (frames[i + 1] & 1) : CALL_NONE;
         uint32_t step = plain_steps[i] =
-            memo->first_call == call ? memo->first_step : plain_step(m, frames[i] >> 1, call);
-        uint32_t first = MIN(family_depths[memo->family], i);
-        if ((first < i) & (memos[frames[first] >> 1].family == memo->family))
+            site->first_call == call ? site->first_step : plain_step(m, frames[i] >> 1, call);
+        uint32_t first = MIN(family_depths[family], i);
+        if ((first < i) & (families[first] == family))
             step = marked_step(m, first, i);
         else
-            family_depths[memo->family] = i;
+            family_depths[family] = i;
         *out++ = step;
     }
     tails->len += length - shared;
     prefix_lists_close(&m->l->paths, shared);
 }
 
-/* With show_from or prune_from, two stacks share only as much as their windows do. */
-static void add_window(struct path_maker *m, const struct prefix_lists *stacks, uint32_t stack,
-                       const struct cuts *cuts)
+static void add_whole_stack(struct path_maker *m, uint32_t stack)
 {
-    prefix_lists_advance(stacks, stack, &m->stack);
-    struct ids window = cuts_window(cuts, (struct ids){m->stack.at, m->stack.len});
+    const struct prefix_lists *stacks = &m->p->stacks;
+    const size_t after = stacks->tails.len - stacks->lists.at[stack].end;
+    add_path(m, prefix_lists_shared(stacks, stack), prefix_lists_tail(stacks, stack),
+             MIN(after, PREFETCH_DISTANCE));
+}
+
+/* With show_from or prune_from, two stacks share only as much as their windows do. */
+static void add_window(struct path_maker *m, uint32_t stack)
+{
+    prefix_lists_advance(&m->p->stacks, stack, &m->stack);
+    struct ids window = cuts_window(m->cuts, (struct ids){m->stack.at, m->stack.len});
     size_t start = (size_t)(window.at - m->stack.at);
-    size_t shared = start == m->window_start ? prefix_lists_shared(stacks, stack) : 0;
+    size_t shared = start == m->window_start ? prefix_lists_shared(&m->p->stacks, stack) : 0;
     shared = MIN(MAX(shared, start) - start, MIN(window.len, m->window_length));
     m->window_start = start;
     m->window_length = window.len;
-    add_path(m, shared, (struct ids){window.at + shared, window.len - shared});
-}
-
-static void prepare(struct path_maker *m, const struct profile *p, struct arena *scratch)
-{
-    const struct layout *l = m->l;
-    m->memos = arena_alloc(scratch, m->sites.all.len, sizeof *m->memos);
-    for (size_t i = 0; i < m->sites.all.len; i++)
-        m->memos[i] = (struct site_memo){m->sites.all.at[i].node, m->sites.all.at[i].family,
-                                         ID_NONE, ID_NONE};
-    m->leaf_steps = arena_alloc(scratch, m->sites.all.len, sizeof *m->leaf_steps);
-    memset(m->leaf_steps, 0xff, m->sites.all.len * sizeof *m->leaf_steps);
-    vec_reserve(&m->l->steps, m->sites.all.len * 2);
-    vec_reserve(&m->twins, m->sites.all.len * 2);
-    numbering_reserve(&m->l->edges, m->sites.all.len);
-    m->locations = arena_alloc(scratch, p->locations.len, sizeof *m->locations);
-    for (uint32_t i = 0; i < p->locations.len; i++) {
-        struct ids sites = lists_get(&m->sites.by_location, i);
-        m->locations[i].count = (uint32_t)sites.len;
-        for (size_t j = 0; j < MIN(sites.len, COUNT_OF(m->locations->first)); j++)
-            m->locations[i].first[j] = frame_of(sites, j);
-    }
-    m->depths = arena_alloc(scratch, (size_t)p->stacks.longest + 1, sizeof(uint32_t));
-    m->family_depths = arena_alloc(scratch, m->sites.family_count, sizeof(uint32_t));
-    m->node_depths = arena_alloc(scratch, l->nodes.len, sizeof(uint32_t));
-    m->routine_depths = arena_alloc(scratch, l->routines.len, sizeof(uint32_t));
-    m->line_depths = arena_alloc(scratch, l->line_numbers.len, sizeof(uint32_t));
+    add_path(m, shared, (struct ids){window.at + shared, window.len - shared}, 0);
 }
 
 struct layout *layout_new(const struct profile *p, const struct query *q, const struct cuts *cuts)
 {
     struct layout *l = mem_alloc(1, sizeof *l);
-    struct path_maker m = {.l = l};
-    struct arena scratch = {0};
+    struct path_maker *m = l->maker = mem_alloc(1, sizeof *m);
+    *m = (struct path_maker){.l = l, .p = p, .cuts = cuts};
     file_names_init(&l->files, p, q);
-    sites_init(&m.sites, l, p, q, cuts);
-    prepare(&m, p, &scratch);
+    sites_init(&m->sites, l, p, q, cuts);
+    m->depths = mem_alloc((size_t)p->stacks.longest + 1, sizeof(uint32_t));
+    m->family_depths = mem_alloc(m->sites.family_count, sizeof(uint32_t));
+    m->node_depths = mem_alloc(l->nodes.len, sizeof(uint32_t));
+    m->routine_depths = mem_alloc(l->routines.len, sizeof(uint32_t));
     /* Room that is never written costs nothing, and growing later would. */
+    vec_reserve(&l->steps, m->sites.all.len * 2);
+    vec_reserve(&m->recursions, m->sites.all.len * 2);
     prefix_lists_reserve(&l->paths, profile_stack_count(p), 2 * p->stacks.tails.len);
-    for (uint32_t i = 0; i < profile_stack_count(p); i++) {
-        if (cuts->has_show_from || cuts->has_prune_from)
-            add_window(&m, &p->stacks, i, cuts);
-        else
-            add_path(&m, prefix_lists_shared(&p->stacks, i), prefix_lists_tail(&p->stacks, i));
-    }
-    sites_release(&m.sites);
-    numbering_release(&m.other_keys);
-    vec_release(&m.other_steps);
-    vec_release(&m.twins);
-    vec_release(&m.frames);
-    vec_release(&m.plain_steps);
-    vec_release(&m.stack);
-    vec_release(&m.edge_depths);
-    arena_release(&scratch);
     return l;
+}
+
+static void maker_free(struct path_maker *m)
+{
+    if (!m)
+        return;
+    sites_release(&m->sites);
+    numbering_release(&m->other_keys);
+    vec_release(&m->other_steps);
+    vec_release(&m->recursions);
+    intern_release(&m->lines);
+    numbering_release(&m->edges);
+    vec_release(&m->frames);
+    vec_release(&m->plain_steps);
+    vec_release(&m->families);
+    vec_release(&m->stack);
+    vec_release(&m->line_depths);
+    vec_release(&m->edge_depths);
+    free(m->depths);
+    free(m->family_depths);
+    free(m->node_depths);
+    free(m->routine_depths);
+    free(m);
+}
+
+void layout_advance(struct layout *l, uint32_t stacks)
+{
+    struct path_maker *m = l->maker;
+    const uint32_t first = prefix_lists_count(&l->paths);
+    const uint32_t end = first + MIN(stacks, profile_stack_count(m->p) - first);
+    for (uint32_t i = first; i < end; i++) {
+        if (m->cuts->has_show_from || m->cuts->has_prune_from)
+            add_window(m, i);
+        else
+            add_whole_stack(m, i);
+    }
+    if (end == profile_stack_count(m->p)) {
+        maker_free(m);
+        l->maker = NULL;
+    }
 }
 
 void layout_free(struct layout *l)
 {
     if (!l)
         return;
+    maker_free(l->maker);
     vec_release(&l->nodes);
     vec_release(&l->routines);
-    vec_release(&l->line_numbers);
     vec_release(&l->steps);
-    numbering_release(&l->edges);
     prefix_lists_release(&l->paths);
     intern_release(&l->node_names);
     file_names_release(&l->files);
+    free(l->step_edges);
+    free(l->name_ranks);
     free(l);
 }

@@ -24,24 +24,42 @@ enum step_bit {
 };
 
 struct step {
-    uint32_t node, routine, line;
+    uint32_t node, routine;
+    uint32_t frame;  /* the profile's; ID_NONE without a symbol */
     uint32_t callee; /* a node; ID_NONE at the leaf */
-    uint32_t edge;   /* ID_NONE at the leaf, and where a node calls itself */
     uint32_t bits;
 };
 
 struct layout {
     VEC(struct node) nodes;
     VEC(struct routine) routines;
-    VEC(int64_t) line_numbers; /* by line */
     VEC(struct step) steps;
-    struct numbering edges;    /* by caller and callee */
     struct prefix_lists paths; /* by stack: steps from root to leaf */
     struct intern node_names;
     struct file_names files;
+    struct path_maker *maker; /* NULL once every stack has its path */
+
+    /* NULL until they are asked for. */
+    uint32_t *step_edges; /* an id for each pair of caller and callee; ID_NONE if it counts none */
+    uint32_t edge_count;
+    uint32_t *name_ranks;
 };
 
+/* Makes the nodes and routines. `p` and `cuts` must last until the paths are made too. */
 struct layout *layout_new(const struct profile *p, const struct query *q, const struct cuts *cuts);
+/* Makes the paths of up to this many more stacks. Call it while there is a `maker`. */
+void layout_advance(struct layout *l, uint32_t stacks);
 void layout_free(struct layout *l);
+
+/* 0 if unknown. */
+static inline int64_t step_line(const struct profile *p, const struct step *step)
+{
+    return step->frame == ID_NONE ? 0 : p->frames.at[step->frame].line;
+}
+
+static inline bool step_is_edge(const struct step *step)
+{
+    return step->callee != ID_NONE && step->callee != step->node;
+}
 
 #endif

@@ -96,7 +96,7 @@ struct routine_sums *selection_lines(struct selection *s, struct ids routines, s
         const struct step *step = &l->steps.at[i];
         if (places[step->routine] && weights[i])
             vec_push(&steps, (struct line_step){places[step->routine] - 1, step->callee, step->bits,
-                                                l->line_numbers.at[step->line], weights[i]});
+                                                step_line(s->engine->profile, step), weights[i]});
     }
     vec_sort(&steps, compare_line_steps);
     struct line_sums *next = arena_alloc(arena, steps.len, sizeof *next);

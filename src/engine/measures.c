@@ -71,8 +71,7 @@ static void survey_side(struct measures *m, const struct profile *p, bool base)
         least = MIN(least, p->sample_stacks.at[i]);
         most = MAX(most, p->sample_stacks.at[i] + 1);
     }
-    m->first_stacks[base] = MIN(least, most);
-    m->end_stacks[base] = most;
+    m->stacks[base] = (struct stack_range){MIN(least, most), most};
     m->tick_weights[base] = common_tick_weight(m, p, first, end);
 }
 

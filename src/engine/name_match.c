@@ -47,6 +47,13 @@ bool name_match_init(struct name_match *m, const struct profile *p, struct str p
     return regex_finish(re, err);
 }
 
+void name_match_copy(struct name_match *m, const struct name_match *from, const struct profile *p)
+{
+    m->functions = memcpy(mem_alloc(p->functions.len, 1), from->functions, p->functions.len);
+    m->mappings = memcpy(mem_alloc(p->mappings.len, 1), from->mappings, p->mappings.len);
+    m->unmapped = from->unmapped;
+}
+
 void name_match_release(struct name_match *m)
 {
     free(m->functions);

@@ -24,6 +24,7 @@ enum name_match_mode {
 
 bool name_match_init(struct name_match *m, const struct profile *p, struct str pattern,
                      enum name_match_mode mode, struct error *err);
+void name_match_copy(struct name_match *m, const struct name_match *from, const struct profile *p);
 void name_match_release(struct name_match *m);
 
 bool name_match_binary(const struct name_match *m, const struct location *location);

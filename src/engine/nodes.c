@@ -26,6 +26,36 @@ uint32_t engine_find_node(struct engine *e, struct str name)
     return ID_NONE;
 }
 
+struct named_node {
+    struct str name;
+    uint32_t node;
+};
+
+static int compare_names(const void *left, const void *right)
+{
+    return str_compare(((const struct named_node *)left)->name,
+                       ((const struct named_node *)right)->name);
+}
+
+const uint32_t *engine_name_ranks(struct engine *e)
+{
+    const uint32_t count = engine_node_count(e);
+    struct layout *l = e->layout;
+    if (l->name_ranks)
+        return l->name_ranks;
+    struct named_node *sorted = mem_alloc(count, sizeof *sorted);
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = (struct named_node){l->nodes.at[i].name, i};
+    qsort(sorted, count, sizeof *sorted, compare_names);
+    l->name_ranks = mem_alloc(count, sizeof *l->name_ranks);
+    for (uint32_t i = 0, rank = 0; i < count; i++) {
+        rank += i == 0 || !str_equal(sorted[i - 1].name, sorted[i].name);
+        l->name_ranks[sorted[i].node] = rank;
+    }
+    free(sorted);
+    return l->name_ranks;
+}
+
 static struct node_sums *renewed(struct sums *sums, const struct layout *l)
 {
     free(sums->nodes.flat);
@@ -46,6 +76,8 @@ static const struct node_sums *summed_nodes(struct selection *s, enum measure me
     struct node_sums *nodes = renewed(sums, l);
     for (size_t i = 0; i < l->steps.len; i++) {
         const struct step *step = &l->steps.at[i];
+        if (!weights[i])
+            continue;
         nodes->flat[step->node] += (int64_t)weights[i] & -(int64_t)(step->callee == ID_NONE);
         nodes->cum[step->node] +=
             (int64_t)weights[i] & -(int64_t) !(step->bits & STEP_REPEATS_NODE);

@@ -137,8 +137,8 @@ void query_clear_filters(struct query *q)
 struct query query_clone(const struct query *q, struct arena *arena)
 {
     struct query copy = *q;
-    struct str *strings[] = {&copy.tagroot, &copy.tagleaf, &copy.sample_type, &copy.source_path,
-                             &copy.trim_path};
+    struct str *strings[] = {&copy.tagroot,     &copy.tagleaf,     &copy.label_unit,
+                             &copy.sample_type, &copy.source_path, &copy.trim_path};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         *strings[i] = arena_str(arena, *strings[i]);
     for (size_t i = 0; i < PATTERN_COUNT; i++) {
@@ -169,7 +169,8 @@ unsigned query_changes(const struct query *a, const struct query *b)
         if (!str_equal(a->patterns[i], b->patterns[i]))
             changes |= patterns[i].changes;
     if (!str_equal(a->tagroot, b->tagroot) || !str_equal(a->tagleaf, b->tagleaf) ||
-        a->name_untagged != b->name_untagged)
+        a->name_untagged != b->name_untagged ||
+        ((a->tagroot.len || a->tagleaf.len) && !str_equal(a->label_unit, b->label_unit)))
         changes |= CHANGED_LABEL_FRAMES;
     bool same_sides =
         a->compare == b->compare && a->scale == b->scale && a->split_patterns == b->split_patterns;

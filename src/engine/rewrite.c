@@ -8,6 +8,10 @@
 #include "proftop/profile/names.h"
 #include "proftop/profile/units.h"
 
+enum {
+    BATCH_SIZE = 256
+};
+
 /* Copies the samples of `p`, each with the stack that `stacks` gives it, and ends the builder. */
 static struct profile *finish_with_stacks(struct builder *b, const struct profile *p,
                                           const uint32_t *stacks)
@@ -124,7 +128,7 @@ struct profile *rewrite_drop_frames(const struct profile *p)
 struct label_framer {
     const struct profile *p;
     struct builder *b;
-    bool name_untagged;
+    const struct query *q;
     struct numbering locations; /* by name and key; they follow the profile's own */
     struct buf name;
 };
@@ -138,13 +142,14 @@ static uint32_t label_location(struct label_framer *f, uint32_t label_set, struc
     for (size_t i = 0; i < values.len; i++) {
         const struct label *label = &p->labels.at[values.at[i]];
         buf_repeat(&f->name, ',', i > 0);
+        struct str unit = label->unit && f->q->label_unit.len ? f->q->label_unit : STR("auto");
         if (label->text)
             buf_add(&f->name, profile_string(p, label->text));
         else
             buf_puts(&f->name,
-                     unit_format(label->number, profile_string(p, label->unit), STR("auto")).text);
+                     unit_format(label->number, profile_string(p, label->unit), unit).text);
     }
-    if (values.len == 0 && f->name_untagged)
+    if (values.len == 0 && f->q->name_untagged)
         buf_puts(&f->name, UNTAGGED_NAME);
     struct function function = {.name = builder_string(f->b, buf_str(&f->name))};
     function.file = builder_string(f->b, key);
@@ -187,30 +192,40 @@ static uint32_t *frames_by_label_set(struct label_framer *f, struct str keys, st
     return ids;
 }
 
-struct profile *rewrite_label_frames(const struct profile *p, const struct query *q)
+struct profile *rewrite_label_frames(const struct profile *p, const struct query *q,
+                                     void (*notify)(void *context), void *context)
 {
     if (q->tagroot.len == 0 && q->tagleaf.len == 0)
         return NULL;
-    struct label_framer f = {.p = p, .b = builder_new_like(p), .name_untagged = q->name_untagged};
+    struct label_framer f = {.p = p, .b = builder_new_like(p), .q = q};
     struct lists roots = {0};
     struct lists leaves = {0};
     uint32_t *root_of = frames_by_label_set(&f, q->tagroot, &roots);
     uint32_t *leaf_of = frames_by_label_set(&f, q->tagleaf, &leaves);
     uint32_t *stacks = mem_alloc(profile_sample_count(p), sizeof *stacks);
-    id_vec stack = {0};
+    id_vec locations = {0};
     id_vec room = {0};
-    for (size_t i = 0; i < profile_sample_count(p); i++) {
-        uint32_t set = p->sample_label_sets.at[i];
-        struct ids parts[] = {lists_get(&leaves, leaf_of[set]),
-                              profile_stack(p, p->sample_stacks.at[i], &room),
-                              lists_get(&roots, root_of[set])};
-        stack.len = 0;
-        for (size_t j = 0; j < COUNT_OF(parts); j++)
-            vec_append(&stack, parts[j].at, parts[j].len);
-        stacks[i] = builder_intern_stack(f.b, (struct ids){stack.at, stack.len});
+    for (size_t first = 0; first < profile_sample_count(p); first += BATCH_SIZE) {
+        const size_t count = MIN(profile_sample_count(p) - first, BATCH_SIZE);
+        struct ids batch[BATCH_SIZE];
+        if (notify)
+            notify(context);
+        locations.len = 0;
+        for (size_t i = 0; i < count; i++) {
+            uint32_t set = p->sample_label_sets.at[first + i];
+            struct ids parts[] = {lists_get(&leaves, leaf_of[set]),
+                                  profile_stack(p, p->sample_stacks.at[first + i], &room),
+                                  lists_get(&roots, root_of[set])};
+            for (size_t j = 0; j < COUNT_OF(parts); j++)
+                vec_append(&locations, parts[j].at, parts[j].len);
+            batch[i].len = parts[0].len + parts[1].len + parts[2].len;
+        }
+        for (size_t i = 0; i < count; i++)
+            batch[i].at = i ? batch[i - 1].at + batch[i - 1].len : locations.at;
+        builder_intern_stacks(f.b, batch, count, stacks + first);
     }
     struct profile *result = finish_with_stacks(f.b, p, stacks);
-    vec_release(&stack);
+    vec_release(&locations);
     vec_release(&room);
     free(stacks);
     free(root_of);

@@ -9,6 +9,7 @@
 /* Applies the profile's own drop_frames and keep_frames. Like pprof, it ignores bad ones. */
 struct profile *rewrite_drop_frames(const struct profile *p);
 /* Adds the frames of the query's tagroot and tagleaf. */
-struct profile *rewrite_label_frames(const struct profile *p, const struct query *q);
+struct profile *rewrite_label_frames(const struct profile *p, const struct query *q,
+                                     void (*notify)(void *context), void *context);
 
 #endif

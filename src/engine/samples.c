@@ -10,7 +10,7 @@ void selection_samples(struct selection *s, id_vec *out)
     out->len = 0;
     for (size_t i = range.first; i < range.end; i++)
         if (mask[p->sample_stacks.at[i]] &&
-            s->labels.blame[p->sample_label_sets.at[i]] == BLAME_NONE)
+            (!s->labels.blame || s->labels.blame[s->labels.view.by_sample[i]] == BLAME_NONE))
             vec_push(out, (uint32_t)i);
 }
 

@@ -15,9 +15,10 @@ static void release_layout_sums(struct sums *sums)
 static void release_sums(struct sums *sums)
 {
     release_layout_sums(sums);
+    free(sums->unmasked);
     free(sums->stacks);
     for (size_t i = 0; i < COUNT_OF(sums->tags); i++) {
-        free(sums->tags[i].label_sets);
+        vec_release(&sums->tags[i].label_sets);
         free(sums->tags[i].sums.labels);
         free(sums->tags[i].sums.untagged);
         free(sums->tags[i].sums.totals);
@@ -34,6 +35,8 @@ static void forget_sums(struct sums *sums, unsigned changes)
         release_sums(sums);
     else if (relaid)
         release_layout_sums(sums);
+    if (changes & (CHANGED_LABEL_FILTERS | CHANGED_SAMPLE_TYPE))
+        sums->unmasked_fresh = false;
     if (reweighed)
         sums->stacks_fresh = sums->tags[0].fresh = false;
     if (reweighed || relaid)
@@ -68,6 +71,11 @@ bool selection_update(struct selection *s, const struct query *q, unsigned chang
         if (!stale[i])
             continue;
         name_match_release(&s->matches[i]);
+        if (e->selection.matches[i].functions &&
+            str_equal(e->selection.query.patterns[i], q->patterns[i])) {
+            name_match_copy(&s->matches[i], &e->selection.matches[i], e->profile);
+            continue;
+        }
         e->runs[STAGE_NAME_MATCHES] += q->patterns[i].len > 0;
         enum name_match_mode mode =
             i == PATTERN_PRUNE_FROM ? MATCH_NAMES_OR_SIMPLIFIED : MATCH_NAMES_AND_PATHS;
@@ -81,7 +89,7 @@ bool selection_update(struct selection *s, const struct query *q, unsigned chang
     if (ok && (changes & CHANGED_LABEL_FILTERS)) {
         label_mask_release(&s->labels);
         e->runs[STAGE_LABEL_MASK]++;
-        ok = label_mask_init(&s->labels, e->profile, q, err);
+        ok = label_mask_init(&s->labels, e->profile, &e->coarse_labels, q, err);
     }
     return ok;
 }
@@ -155,7 +163,10 @@ static void keep_truncated(const struct engine *e, uint8_t *mask)
 const uint8_t *selection_stack_mask(struct selection *s)
 {
     struct engine *e = s->engine;
+    if (!s->stack_mask && !(query_changes(&s->query, &e->selection.query) & CHANGED_FRAME_FILTERS))
+        s = &e->selection;
     if (!s->stack_mask) {
+        engine_announce_work(e);
         s->stack_mask = stack_mask_new(e->profile, &s->query, s->matches, &s->cuts);
         if (s->query.only_truncated)
             keep_truncated(e, s->stack_mask);
@@ -164,31 +175,49 @@ const uint8_t *selection_stack_mask(struct selection *s)
     return s->stack_mask;
 }
 
+static const int64_t *unmasked_stacks(struct selection *s, enum measure measure)
+{
+    struct sums *sums = selection_sums(s, measure);
+    if (sums->unmasked_fresh)
+        return sums->unmasked;
+    struct engine *e = s->engine;
+    const struct profile *p = e->profile;
+    const int64_t *values = measures_values(&e->measures, p, measure);
+    const struct stack_range own = e->measures.stacks[s->of_base_profile];
+    engine_announce_work(e);
+    if (sums->unmasked)
+        memset(sums->unmasked + own.first, 0, (own.end - own.first) * sizeof *sums->unmasked);
+    else
+        sums->unmasked = mem_alloc(profile_stack_count(p), sizeof *sums->unmasked);
+    int64_t *weights = sums->unmasked;
+    const uint32_t *stacks = p->sample_stacks.at;
+    const uint32_t *sets = s->labels.view.by_sample;
+    const uint32_t *blame = s->labels.blame;
+    const struct sample_range range = selection_range(s);
+    for (size_t i = range.first; !blame && i < range.end; i++)
+        weights[stacks[i]] += values[i];
+    /* Masks, not branches: whether a sample passes is too random to predict. */
+    for (size_t i = range.first; blame && i < range.end; i++)
+        weights[stacks[i]] += values[i] & -(int64_t)(blame[sets[i]] == BLAME_NONE);
+    sums->unmasked_fresh = true;
+    return weights;
+}
+
 const int64_t *selection_stacks(struct selection *s, enum measure measure)
 {
     struct sums *sums = selection_sums(s, measure);
     if (sums->stacks_fresh)
         return sums->stacks;
     struct engine *e = s->engine;
-    const struct profile *p = e->profile;
-    const int64_t *values = measures_values(&e->measures, p, measure);
+    const int64_t *unmasked = unmasked_stacks(s, measure);
     const uint8_t *mask = selection_stack_mask(s);
-    const uint32_t *blame = s->labels.blame;
-    const uint32_t first = e->measures.first_stacks[s->of_base_profile];
-    const uint32_t end = e->measures.end_stacks[s->of_base_profile];
-    if (sums->stacks)
-        memset(sums->stacks + first, 0, (end - first) * sizeof *sums->stacks);
-    else
-        sums->stacks = mem_alloc(profile_stack_count(p), sizeof *sums->stacks);
+    const struct stack_range own = e->measures.stacks[s->of_base_profile];
+    if (!sums->stacks)
+        sums->stacks = mem_alloc(profile_stack_count(e->profile), sizeof *sums->stacks);
     int64_t *stacks = sums->stacks;
-    const struct sample_range range = selection_range(s);
-    /* Masks, not branches: whether a sample passes is too random to predict. */
-    for (size_t i = range.first; i < range.end; i++)
-        stacks[p->sample_stacks.at[i]] +=
-            values[i] & -(int64_t)(blame[p->sample_label_sets.at[i]] == BLAME_NONE);
     int64_t total = 0;
-    for (uint32_t i = first; i < end; i++)
-        total += stacks[i] &= -(int64_t)mask[i];
+    for (uint32_t i = own.first; i < own.end; i++)
+        total += stacks[i] = unmasked[i] & -(int64_t)mask[i];
     sums->total = total;
     sums->stacks_fresh = true;
     sums->stacks_version = ++e->runs[STAGE_STACK_WEIGHTS];
@@ -202,13 +231,14 @@ const uint64_t *selection_steps(struct selection *s, enum measure measure)
         return sums->steps;
     struct engine *e = s->engine;
     const struct layout *l = engine_layout(e);
+    const int64_t *stacks = selection_stacks(s, measure);
+    engine_announce_work(e);
     if (sums->steps)
         memset(sums->steps, 0, l->steps.len * sizeof *sums->steps);
     else
         sums->steps = mem_alloc(l->steps.len, sizeof *sums->steps);
-    prefix_lists_spread(&l->paths, selection_stacks(s, measure),
-                        e->measures.first_stacks[s->of_base_profile],
-                        e->measures.end_stacks[s->of_base_profile], sums->steps);
+    prefix_lists_spread(&l->paths, stacks, e->measures.stacks[s->of_base_profile].first,
+                        e->measures.stacks[s->of_base_profile].end, sums->steps);
     sums->steps_fresh = true;
     e->runs[STAGE_STEP_SUMS]++;
     return sums->steps;

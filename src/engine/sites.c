@@ -11,8 +11,7 @@ struct site_maker {
     const struct profile *p;
     const struct query *q;
     struct function_memo *memos; /* by function, and one more for unsymbolized frames */
-    struct numbering families, routines, lines, wide_numbers, other_keys;
-    id_vec first_sites, other_sites; /* by line, and by other key */
+    struct numbering families, routines;
     struct buf name;
 };
 
@@ -65,43 +64,21 @@ static void find_routine(struct site_maker *m, const struct frame *frame,
         *start = f.start_line;
 }
 
-static uint32_t line_of(struct site_maker *m, uint32_t routine, int64_t number)
-{
-    const uint32_t wide = 1U << 31;
-    uint32_t narrow = (uint64_t)number < wide
-                          ? (uint32_t)number
-                          : wide | numbering_add(&m->wide_numbers, (uint64_t)number);
-    uint32_t line = numbering_add(&m->lines, pair_key(routine, narrow));
-    if (line == m->l->line_numbers.len)
-        vec_push(&m->l->line_numbers, number);
-    return line;
-}
-
 static void add_site(struct site_maker *m, const struct location *location,
                      const struct frame *frame)
 {
     struct function_memo *memo = &m->memos[frame ? frame->function : m->p->functions.len];
     if (memo->routine == ID_NONE)
         find_routine(m, frame, memo);
-    struct site site = {
-        .node = node_of(m, location, frame, memo),
-        .routine = memo->routine,
-        .line = line_of(m, memo->routine, frame ? frame->line : 0),
-        .family = memo->family,
-    };
-    /* A line nearly always has one node, so its first site needs no hashing. */
-    if (site.line == m->first_sites.len)
-        vec_push(&m->first_sites, (uint32_t)m->sites->all.len);
-    uint32_t id = m->first_sites.at[site.line];
-    if (id < m->sites->all.len && m->sites->all.at[id].node != site.node) {
-        uint32_t other = numbering_add(&m->other_keys, pair_key(site.node, site.line));
-        if (other == m->other_sites.len)
-            vec_push(&m->other_sites, (uint32_t)m->sites->all.len);
-        id = m->other_sites.at[other];
-    }
-    if (id == m->sites->all.len)
-        vec_push(&m->sites->all, site);
-    vec_push(&m->sites->by_location.items, id);
+    vec_push(&m->sites->all, (struct site){
+                                 .node = node_of(m, location, frame, memo),
+                                 .routine = memo->routine,
+                                 .frame = frame ? (uint32_t)(frame - m->p->frames.at) : ID_NONE,
+                                 .family = memo->family,
+                                 .first_call = ID_NONE,
+                                 .first_step = ID_NONE,
+                                 .leaf_step = ID_NONE,
+                             });
 }
 
 static void add_location(struct site_maker *m, const struct location *location,
@@ -125,14 +102,15 @@ void sites_init(struct sites *sites, struct layout *l, const struct profile *p,
     struct site_maker m = {.sites = sites, .l = l, .p = p, .q = q};
     numbering_reserve(&m.families, p->functions.len);
     numbering_reserve(&m.routines, p->functions.len);
-    numbering_reserve(&m.lines, p->locations.len);
+    vec_reserve(&sites->all, p->frames.len + p->locations.len + 2);
+    sites->starts = mem_alloc(p->locations.len + 1, sizeof *sites->starts);
     m.memos = mem_alloc(p->functions.len + 1, sizeof *m.memos);
     for (size_t i = 0; i <= p->functions.len; i++)
         m.memos[i] = (struct function_memo){ID_NONE, ID_NONE, ID_NONE};
     for (size_t i = 0; i < p->locations.len; i++) {
         if (!(cuts->locations[i] & CUT_GONE))
             add_location(&m, &p->locations.at[i], cuts);
-        lists_close(&sites->by_location);
+        sites->starts[i + 1] = (uint32_t)sites->all.len;
     }
     /* The names have stopped moving. */
     for (uint32_t i = 0; i < l->nodes.len; i++)
@@ -141,16 +119,11 @@ void sites_init(struct sites *sites, struct layout *l, const struct profile *p,
     free(m.memos);
     numbering_release(&m.families);
     numbering_release(&m.routines);
-    numbering_release(&m.lines);
-    numbering_release(&m.wide_numbers);
-    numbering_release(&m.other_keys);
-    vec_release(&m.first_sites);
-    vec_release(&m.other_sites);
     buf_release(&m.name);
 }
 
 void sites_release(struct sites *sites)
 {
     vec_release(&sites->all);
-    lists_release(&sites->by_location);
+    free(sites->starts);
 }

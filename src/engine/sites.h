@@ -4,20 +4,25 @@
 
 #include "layout.h"
 
-/* A distinct pair of node and line. */
+/* One frame of one location. */
 struct site {
-    uint32_t node, routine, line;
+    uint32_t node, routine;
+    uint32_t frame; /* the profile's; ID_NONE if the location has no symbol */
     /* Sites that share a node, a routine or a line are all of one family. */
     uint32_t family;
+
+    /* For the second half, which finds them ID_NONE. Most sites only ever make one call, and their
+     * steps never need a hash table. */
+    uint32_t first_call, first_step, leaf_step;
 };
 
 struct sites {
     VEC(struct site) all;
+    uint32_t *starts; /* by location, and one more; its sites run from the outermost frame in */
     uint32_t family_count;
-    struct lists by_location; /* from the outermost frame to the innermost */
 };
 
-/* Also fills the nodes, routines and lines of `l`. */
+/* Also fills the nodes and routines of `l`. */
 void sites_init(struct sites *sites, struct layout *l, const struct profile *p,
                 const struct query *q, const struct cuts *cuts);
 void sites_release(struct sites *sites);

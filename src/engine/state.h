@@ -10,6 +10,10 @@
 #include "label_mask.h"
 #include "layout.h"
 
+struct stack_range {
+    uint32_t first, end;
+};
+
 /* The value of each measure for each sample. */
 struct measures {
     const int64_t *values[MEASURE_COUNT];
@@ -17,10 +21,10 @@ struct measures {
     enum measure same_as[MEASURE_COUNT]; /* one that has equal values stands in for it */
     uint32_t column, count_column;       /* the second is ID_NONE unless a column counts ticks */
     bool counts_samples;
-    int64_t totals[2];                       /* of the profile's own samples, and of its base's */
-    int64_t tick_totals[2];                  /* 0 until asked for */
-    int64_t tick_weights[2];                 /* what every tick weighs; 0 if they differ */
-    uint32_t first_stacks[2], end_stacks[2]; /* no sample has a stack outside these */
+    int64_t totals[2];            /* of the profile's own samples, and of its base's */
+    int64_t tick_totals[2];       /* 0 until asked for */
+    int64_t tick_weights[2];      /* what every tick weighs; 0 if they differ */
+    struct stack_range stacks[2]; /* no sample has a stack outside these */
 };
 
 void measures_init(struct measures *m, const struct profile *p, uint32_t column);
@@ -30,13 +34,15 @@ const int64_t *measures_values(struct measures *m, const struct profile *p, enum
 struct tag_cache {
     struct tag_scope scope;
     bool sets_fresh, fresh;
-    int64_t *label_sets; /* weights before the filters on labels */
+    struct label_view view;
+    weight_vec label_sets; /* of the view: weights before the filters on labels */
     struct tag_sums sums;
 };
 
 /* The stages of one selection, for one measure. */
 struct sums {
-    bool stacks_fresh, steps_fresh, nodes_fresh;
+    bool unmasked_fresh, stacks_fresh, steps_fresh, nodes_fresh;
+    int64_t *unmasked; /* by stack, before the filters on frames */
     int64_t *stacks, total;
     uint64_t stacks_version;
     /* A step that recursion repeats may wrap around; no result is made from such a sum. */
@@ -66,6 +72,7 @@ struct engine {
     uint64_t version, layout_version;
     struct measures measures;
     uint8_t *hidden_keys;
+    struct coarse_labels coarse_labels;
     struct layout *layout;
     struct tree *trees[2][2]; /* by inverted and folded */
 
@@ -83,6 +90,8 @@ struct engine {
 
 /* Without the frames of tagroot and tagleaf. Its samples are in the same order. */
 const struct profile *engine_recorded_profile(const struct engine *e);
+/* Tells whoever asked that heavy work is going on. */
+void engine_announce_work(const struct engine *e);
 const struct layout *engine_layout(struct engine *e);
 /* Sets a byte of `stacks` for each stack whose path holds a node marked in `nodes`. */
 void engine_mark_stacks(struct engine *e, const uint8_t *nodes, uint8_t *stacks);

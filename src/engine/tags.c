@@ -35,25 +35,38 @@ static int64_t *cleared(int64_t *sums, size_t count)
 
 static void sum_label_sets(struct selection *s, enum measure measure, struct tag_cache *cache)
 {
+    enum {
+        BLOCK = 2048
+    };
     struct engine *e = s->engine;
-    const struct profile *p = e->profile;
-    const int64_t *values = measures_values(&e->measures, p, measure);
+    const int64_t *values = measures_values(&e->measures, e->profile, measure);
+    const uint32_t *stacks = e->profile->sample_stacks.at;
+    const uint32_t *sets = cache->view.by_sample;
     const uint8_t *selected = selection_stack_mask(s);
     const uint8_t *in_scope = cache->scope.node == ID_NONE ? selected : node_mask(e, cache->scope);
-    int64_t *sums = cache->label_sets = cleared(cache->label_sets, lists_count(&p->label_sets));
+    int64_t *sums = cleared(cache->label_sets.at, cache->label_sets.len);
     const struct sample_range range = selection_range(s);
-    for (size_t i = range.first; i < range.end; i++) {
-        uint32_t stack = p->sample_stacks.at[i];
-        sums[p->sample_label_sets.at[i]] +=
-            values[i] & -(int64_t)(selected[stack] & in_scope[stack]);
+    engine_announce_work(e);
+    /* Few samples are in scope, as a rule. Picking them out first needs no branch. */
+    for (size_t first = range.first; first < range.end; first += BLOCK) {
+        const uint32_t size = (uint32_t)MIN(range.end - first, BLOCK);
+        uint32_t picked[BLOCK];
+        size_t count = 0;
+        for (uint32_t i = 0; i < size; i++) {
+            picked[count] = i;
+            count += in_scope[stacks[first + i]];
+        }
+        for (size_t i = 0; i < count; i++) {
+            const size_t sample = first + picked[i];
+            sums[sets[sample]] += values[sample] & -(int64_t)selected[stacks[sample]];
+        }
     }
 }
 
 /* Adds a label set's weight to its labels: all of them, or those of `only_key`. */
-static void add_label_set(const struct profile *p, uint32_t set, int64_t weight, uint32_t only_key,
-                          struct tag_sums *sums)
+static void add_label_set(const struct profile *p, struct ids labels, int64_t weight,
+                          uint32_t only_key, struct tag_sums *sums)
 {
-    struct ids labels = lists_get(&p->label_sets, set);
     uint32_t previous = ID_NONE;
     for (size_t i = 0; i < labels.len; i++) {
         uint32_t key = p->labels.at[labels.at[i]].key;
@@ -69,19 +82,23 @@ static void sum_labels(const struct selection *s, struct tag_cache *cache)
 {
     const struct profile *p = s->engine->profile;
     struct tag_sums *sums = &cache->sums;
-    sums->labels = cleared(sums->labels, p->labels.len);
+    const struct label_view *view = &cache->view;
+    if (!sums->labels || !view->labels)
+        sums->labels = cleared(sums->labels, p->labels.len);
+    for (size_t i = 0; view->labels && i < view->labels->len; i++)
+        sums->labels[view->labels->at[i]] = 0;
     sums->untagged = cleared(sums->untagged, p->keys.len);
     sums->totals = cleared(sums->totals, p->keys.len);
     int64_t selected = 0;
-    for (uint32_t set = 0; set < lists_count(&p->label_sets); set++) {
-        int64_t weight = cache->label_sets[set];
-        uint32_t blame = s->labels.blame[set];
+    for (uint32_t set = 0; set < lists_count(view->sets); set++) {
+        int64_t weight = cache->label_sets.at[set];
+        uint32_t blame = label_mask_blame(&s->labels, view, set);
         if (weight && blame == BLAME_NONE) {
             selected += weight;
-            add_label_set(p, set, weight, ID_NONE, sums);
+            add_label_set(p, lists_get(view->sets, set), weight, ID_NONE, sums);
         } else if (weight && blame >= BLAME_KEY && cache->scope.faceted) {
             sums->totals[blame - BLAME_KEY] += weight;
-            add_label_set(p, set, weight, blame - BLAME_KEY, sums);
+            add_label_set(p, lists_get(view->sets, set), weight, blame - BLAME_KEY, sums);
         }
     }
     for (size_t key = 0; key < p->keys.len; key++) {
@@ -90,23 +107,58 @@ static void sum_labels(const struct selection *s, struct tag_cache *cache)
     }
 }
 
-const struct tag_sums *selection_tags(struct selection *s, enum measure measure,
-                                      struct tag_scope scope)
+static struct label_view view_for(struct selection *s, struct tag_scope scope)
+{
+    struct engine *e = s->engine;
+    return scope.brief && (!s->labels.blame || s->labels.view.by_set)
+               ? label_view_coarse(e->profile, &e->coarse_labels)
+               : label_view_exact(e->profile);
+}
+
+/* Forgets what was summed for another scope, and makes room. */
+static struct tag_cache *cache_for(struct selection *s, enum measure measure,
+                                   struct tag_scope scope)
 {
     struct tag_cache *cache = &selection_sums(s, measure)->tags[scope.node != ID_NONE];
+    const struct label_view view = view_for(s, scope);
     scope.flat = scope.flat && scope.node != ID_NONE;
-    if (cache->scope.node != scope.node || cache->scope.flat != scope.flat)
+    if (cache->scope.node != scope.node || cache->scope.flat != scope.flat ||
+        cache->view.sets != view.sets)
         cache->sets_fresh = false;
     if (!cache->sets_fresh || cache->scope.faceted != scope.faceted)
         cache->fresh = false;
     cache->scope = scope;
+    cache->view = view;
+    cache->label_sets.len = 0;
+    vec_reserve(&cache->label_sets, lists_count(view.sets));
+    cache->label_sets.len = lists_count(view.sets);
+    return cache;
+}
+
+static struct tag_cache *summed_sets(struct selection *s, enum measure measure,
+                                     struct tag_scope scope)
+{
+    const int64_t divisor = selection_divisor(s, measure);
+    struct tag_cache *summed = cache_for(s, divisor ? MEASURE_WEIGHT : measure, scope);
+    if (!summed->sets_fresh)
+        sum_label_sets(s, divisor ? MEASURE_WEIGHT : measure, summed);
+    summed->sets_fresh = true;
+    struct tag_cache *cache = cache_for(s, measure, scope);
     if (!cache->sets_fresh)
-        sum_label_sets(s, measure, cache);
+        divide_sums(cache->label_sets.at, summed->label_sets.at, cache->label_sets.len, divisor);
+    cache->sets_fresh = true;
+    return cache;
+}
+
+const struct tag_sums *selection_tags(struct selection *s, enum measure measure,
+                                      struct tag_scope scope)
+{
+    struct tag_cache *cache = summed_sets(s, measure, scope);
     if (!cache->fresh) {
         sum_labels(s, cache);
         s->engine->runs[STAGE_TAG_SUMS]++;
     }
-    cache->sets_fresh = cache->fresh = true;
+    cache->fresh = true;
     return &cache->sums;
 }
 
@@ -114,13 +166,13 @@ void selection_label_pairs(struct selection *s, enum measure measure, struct tag
                            const uint32_t keys[2], label_pairs *out)
 {
     const struct profile *p = s->engine->profile;
-    selection_tags(s, measure, scope);
-    const int64_t *weights = selection_sums(s, measure)->tags[scope.node != ID_NONE].label_sets;
-    for (uint32_t set = 0; set < lists_count(&p->label_sets); set++) {
-        if (!weights[set] || s->labels.blame[set] != BLAME_NONE)
+    const struct tag_cache *cache = summed_sets(s, measure, scope);
+    const int64_t *weights = cache->label_sets.at;
+    for (uint32_t set = 0; set < cache->label_sets.len; set++) {
+        if (!weights[set] || label_mask_blame(&s->labels, &cache->view, set) != BLAME_NONE)
             continue;
-        struct ids rows = label_set_values(p, set, keys[0]);
-        struct ids columns = label_set_values(p, set, keys[1]);
+        struct ids rows = labels_of_key(p, lists_get(cache->view.sets, set), keys[0]);
+        struct ids columns = labels_of_key(p, lists_get(cache->view.sets, set), keys[1]);
         for (size_t i = 0; i < MAX(rows.len, 1); i++)
             for (size_t j = 0; j < MAX(columns.len, 1); j++)
                 vec_push(out, (struct label_pair){{rows.len ? rows.at[i] : ID_NONE,

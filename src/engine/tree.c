@@ -258,16 +258,34 @@ static size_t extend(struct weighing *w, const struct tree *t, uint64_t version)
     return known;
 }
 
+/* The first place in a range of `order` whose stack is at least `stack`. The sort is stable, so
+ * the stacks of no child are in order. */
+static uint32_t place_from(const struct tree *t, uint32_t begin, uint32_t end, uint32_t stack)
+{
+    while (begin < end && t->order[begin] < stack) {
+        uint32_t middle = begin + (end - begin) / 2;
+        if (t->order[end - 1] < stack)
+            return end;
+        if (t->order[middle] < stack)
+            begin = middle + 1;
+        else
+            end = middle;
+    }
+    return begin;
+}
+
 static const int64_t *summed_weights(struct tree *t, struct selection *s, enum measure measure)
 {
     const int64_t *stacks = selection_stacks(s, measure);
     struct weighing *w = find_weighing(t, selection_sums(s, measure));
     const size_t known = extend(w, t, w->of->stacks_version);
+    const struct stack_range own = s->engine->measures.stacks[s->of_base_profile];
     /* Children come after their parent, so going backwards visits each stack once. */
     for (size_t i = t->spans.len; i-- > known;) {
         const struct span *span = &t->spans.at[i];
         int64_t sum = 0;
-        for (uint32_t j = span->begin; j < span->own_end; j++)
+        const uint32_t end = place_from(t, span->begin, span->own_end, own.end);
+        for (uint32_t j = place_from(t, span->begin, end, own.first); j < end; j++)
             sum += stacks[t->order[j]];
         for (uint32_t j = 0; j < span->branch.child_count; j++)
             sum += w->weights.at[span->branch.first_child + j];

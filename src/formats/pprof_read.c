@@ -33,7 +33,6 @@ enum {
 
 struct waiting_sample {
     struct raw_sample raw;
-    uint32_t labels_hash;
     size_t stack_end; /* in the reader's `locations` */
 };
 
@@ -87,18 +86,20 @@ static void flush_samples(struct reader *r)
 {
     struct pprof_tables *t = &r->t;
     struct ids stacks[BATCH_SIZE];
+    struct str labels[BATCH_SIZE];
     uint32_t stack_ids[BATCH_SIZE];
+    uint32_t label_sets[BATCH_SIZE];
     if (r->waiting == 0)
         return;
-    for (size_t i = 0, start = 0; i < r->waiting; start = r->batch[i++].stack_end)
+    for (size_t i = 0, start = 0; i < r->waiting; start = r->batch[i++].stack_end) {
         stacks[i] = (struct ids){r->locations.at + start, r->batch[i].stack_end - start};
-    builder_intern_stacks(t->builder, stacks, r->waiting, stack_ids);
-    for (size_t i = 0; i < r->waiting; i++) {
-        const struct waiting_sample *s = &r->batch[i];
-        builder_add_sample(t->builder, stack_ids[i],
-                           intern_add_hashed(&t->label_sets, s->raw.labels, s->labels_hash),
-                           s->raw.values.at, s->raw.values.len);
+        labels[i] = r->batch[i].raw.labels;
     }
+    builder_intern_stacks(t->builder, stacks, r->waiting, stack_ids);
+    intern_add_many(&t->label_sets, labels, r->waiting, label_sets);
+    for (size_t i = 0; i < r->waiting; i++)
+        builder_add_sample(t->builder, stack_ids[i], label_sets[i], r->batch[i].raw.values.at,
+                           t->value_count);
     r->waiting = r->locations.len = 0;
 }
 
@@ -134,8 +135,6 @@ static bool read_sample(struct reader *r, struct str record)
         return pprof_hint_damaged(r->err);
     }
     s->stack_end = r->locations.len += depth;
-    s->labels_hash = hash_bytes(s->raw.labels.ptr, s->raw.labels.len);
-    hash_index_prefetch(&t->label_sets.index, s->labels_hash);
     if (++r->waiting == BATCH_SIZE)
         flush_samples(r);
     return true;

@@ -80,12 +80,7 @@ uint32_t builder_string(struct builder *b, struct str text)
 
 void builder_strings(struct builder *b, const struct str *texts, size_t count, uint32_t *ids)
 {
-    for (size_t i = 0; i < count; i++) {
-        ids[i] = hash_bytes(texts[i].ptr, texts[i].len);
-        hash_index_prefetch(&b->p->strings.index, ids[i]);
-    }
-    for (size_t i = 0; i < count; i++)
-        ids[i] = intern_add_hashed(&b->p->strings, texts[i], ids[i]);
+    intern_add_many(&b->p->strings, texts, count, ids);
 }
 
 static uint32_t add_label(struct builder *b, struct label label)

@@ -11,9 +11,8 @@ struct str label_literal(const struct profile *p, const struct label *label, str
     return arena_str(arena, str_of(unit_format_exact(label->number, unit).text));
 }
 
-struct ids label_set_values(const struct profile *p, uint32_t label_set, uint32_t key)
+struct ids labels_of_key(const struct profile *p, struct ids set, uint32_t key)
 {
-    struct ids set = lists_get(&p->label_sets, label_set);
     size_t start = 0;
     while (start < set.len && p->labels.at[set.at[start]].key != key)
         start++;
@@ -21,6 +20,11 @@ struct ids label_set_values(const struct profile *p, uint32_t label_set, uint32_
     while (end < set.len && p->labels.at[set.at[end]].key == key)
         end++;
     return (struct ids){set.at + start, end - start};
+}
+
+struct ids label_set_values(const struct profile *p, uint32_t label_set, uint32_t key)
+{
+    return labels_of_key(p, lists_get(&p->label_sets, label_set), key);
 }
 
 bool label_is_measure(const struct profile *p, const struct label *label)
@@ -32,8 +36,7 @@ uint8_t *label_keys_sparse(const struct profile *p)
 {
     enum {
         FEW_VALUES = 50,
-        SAMPLES_PER_VALUE = 5,
-        TOO_MANY_VALUES = 20000
+        SAMPLES_PER_VALUE = 5
     };
     size_t *set_samples = mem_alloc(lists_count(&p->label_sets), sizeof *set_samples);
     size_t *key_samples = mem_alloc(p->keys.len, sizeof *key_samples);
@@ -50,7 +53,7 @@ uint8_t *label_keys_sparse(const struct profile *p)
     for (uint32_t key = 0; key < p->keys.len; key++) {
         size_t values = p->keys.at[key].value_count;
         bool measured = label_is_measure(p, &(struct label){.key = key});
-        sparse[key] = values >= TOO_MANY_VALUES || (!measured && values >= FEW_VALUES &&
+        sparse[key] = label_key_is_wide(p, key) || (!measured && values >= FEW_VALUES &&
                                                     key_samples[key] < values * SAMPLES_PER_VALUE);
     }
     free(set_samples);

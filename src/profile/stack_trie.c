@@ -28,9 +28,10 @@ static uint32_t next_location(const struct descent *d)
     return d->left ? d->locations[d->left - 1] : ID_NONE;
 }
 
-static void aim(const struct stack_trie *t, struct descent *d)
+static inline void aim(const struct stack_trie *t, struct descent *d)
 {
-    d->hash = hash_number(pair_key(d->fork, next_location(d)));
+    const uint64_t mixed = pair_key(d->fork, next_location(d)) * t->multiplier;
+    d->hash = (uint32_t)((mixed ^ mixed >> 32) * t->multiplier >> 32);
     hash_index_prefetch(&t->forks, d->hash);
 }
 
@@ -92,6 +93,8 @@ static bool descend(struct stack_trie *t, struct descent *d)
 void stack_trie_add(struct stack_trie *t, const struct ids *stacks, size_t count, uint32_t *ids)
 {
     struct descent descents[TOGETHER];
+    if (!t->multiplier)
+        t->multiplier = pair_key(hash_number(0), hash_number(1)) | 1;
     for (size_t next = 0, active = 0; next < count || active;) {
         for (; next < count && active < TOGETHER; next++, active++) {
             uint32_t length = (uint32_t)stacks[next].len;

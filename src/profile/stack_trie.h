@@ -16,6 +16,7 @@ struct stack_trie {
     id_vec records; /* for each stack: where it forks, its id, its tail, ID_NONE */
     VEC(struct trie_stack) stacks;
     struct hash_index forks; /* records, by where they fork and their first location */
+    uint64_t multiplier;     /* for that hash, which is too busy for a call to hash_number() */
 };
 
 /* Stacks run from leaf to root. Ids are dense, but within one call in no particular order. */

@@ -1,5 +1,7 @@
 #include "proftop/report/grid.h"
 
+#include "proftop/profile/labels.h"
+
 /* Fills one axis, and `places` with where each of the key's labels is on it. */
 static void make_axis(struct grid *g, int axis, const struct tag_table *table, struct ids labels,
                       bool ranges, uint32_t *places)
@@ -47,6 +49,8 @@ void grid_init(struct grid *g, struct engine *e, const struct comparison *c, con
 {
     *g = (struct grid){.keys = {keys[0], keys[1]}, .comparison = c};
     struct selection *s = engine_selection(e);
+    scope.brief = !label_key_is_wide(engine_profile(e), keys[0]) &&
+                  !label_key_is_wide(engine_profile(e), keys[1]);
     struct tag_table table = tag_table_of(e, c, scope, false, arena);
     struct lists labels = {0};
     tag_labels_by_key(table.profile, &labels);

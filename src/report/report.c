@@ -94,6 +94,8 @@ enum report_outcome report_run(const struct workspace *w, const struct settings 
     struct report_options options = settings->report;
     const struct report *report = &reports[options.kind];
     struct query query = settings->query;
+    if (!str_is(options.unit, "minimum") && !str_is(options.unit, "auto"))
+        query.label_unit = options.unit;
     if (options.kind == REPORT_LIST)
         query.granularity = GRANULARITY_FUNCTIONS;
     struct printer p = {
@@ -125,7 +127,7 @@ bool print_tag_scope(const struct printer *p, struct tag_scope *scope, struct er
 {
     struct str name = p->options->at;
     *scope = (struct tag_scope){name.len ? engine_find_node(p->engine, name) : ID_NONE,
-                                p->options->at_flat, false};
+                                .flat = p->options->at_flat};
     if (name.len == 0 || scope->node != ID_NONE)
         return true;
     error_set(err, "no row is named %.*s", STR_ARG(name));

@@ -7,7 +7,7 @@ struct tag_table tag_table_of(struct engine *e, const struct comparison *c, stru
                               bool zeros, struct arena *arena)
 {
     struct selection *s = engine_selection(e);
-    struct tag_scope whole = {.node = ID_NONE, .faceted = scope.faceted};
+    struct tag_scope whole = {.node = ID_NONE, .faceted = scope.faceted, .brief = scope.brief};
     return (struct tag_table){
         .profile = engine_profile(e),
         .weights = selection_tags(s, MEASURE_WEIGHT, scope),

@@ -74,6 +74,69 @@ void top_rows_sort(top_rows *rows, enum top_order order)
     vec_sort(rows, order == TOP_BY_FLAT ? by_flat : order == TOP_BY_CUM ? by_cum : by_name);
 }
 
+struct sort_key {
+    uint64_t key;
+    size_t row;
+};
+
+/* A stable radix sort, which passes over the bits in which no two keys differ. The result is in
+ * `*keys`, which may have changed places with `*spare`. */
+static void sort_keys(struct sort_key **keys, struct sort_key **spare, size_t count)
+{
+    enum {
+        DIGIT_BITS = 11,
+        DIGITS = 1 << DIGIT_BITS,
+    };
+    uint64_t differing = 0;
+    for (size_t i = 0; i < count; i++)
+        differing |= (*keys)[i].key ^ (*keys)[0].key;
+    while (differing) {
+        const int shift = __builtin_ctzll(differing);
+        struct sort_key *from = *keys;
+        struct sort_key *to = *spare;
+        size_t places[DIGITS + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            places[(from[i].key >> shift) % DIGITS + 1]++;
+        for (size_t digit = 0; digit < DIGITS; digit++)
+            places[digit + 1] += places[digit];
+        for (size_t i = 0; i < count; i++)
+            to[places[(from[i].key >> shift) % DIGITS]++] = from[i];
+        *keys = to;
+        *spare = from;
+        differing &= ~((uint64_t)(DIGITS - 1) << shift);
+    }
+}
+
+void top_rows_sort_again(struct engine *e, top_rows *rows, enum top_order order)
+{
+    const uint32_t *ranks = engine_name_ranks(e);
+    const size_t count = rows->len;
+    struct sort_key *keys = mem_alloc(count, sizeof *keys);
+    struct sort_key *spare = mem_alloc(count, sizeof *spare);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = (struct sort_key){ranks[rows->at[i].node], i};
+    sort_keys(&keys, &spare, count);
+    bool same_names = false;
+    for (size_t i = 1; i < count; i++)
+        same_names = same_names || keys[i - 1].key == keys[i].key;
+    for (size_t i = 0; order != TOP_BY_NAME && i < count; i++) {
+        const struct top_row *row = &rows->at[keys[i].row];
+        keys[i].key = ~(uint64_t)magnitude(order == TOP_BY_FLAT ? row->flat : row->cum);
+    }
+    sort_keys(&keys, &spare, count);
+    top_rows sorted = {0};
+    vec_reserve(&sorted, count);
+    for (; sorted.len < count; sorted.len++)
+        sorted.at[sorted.len] = rows->at[keys[sorted.len].row];
+    vec_release(rows);
+    *rows = sorted;
+    free(keys);
+    free(spare);
+    /* Only nameless frames can have the same name, and their order takes more to settle. */
+    if (same_names)
+        top_rows_sort(rows, order);
+}
+
 void top_rows_mark_inlining(struct engine *e, top_rows *rows, const edge_vec *edges, int64_t cutoff)
 {
     uint8_t *by_node = mem_alloc(engine_node_count(e), 1);

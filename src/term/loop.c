@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <signal.h>
 
+#include "proftop/base/clock.h"
 #include "proftop/term/term.h"
 
 #include "editor.h"
@@ -10,18 +11,45 @@
 #include "paint.h"
 #include "tty.h"
 
+enum {
+    FRAME_MS = 100 /* longer than this, and a person is waiting */
+};
+
 struct loop {
     struct tty tty;
     struct palette palette;
     struct canvas canvas;
     struct ui *ui;
     bool mouse, typing;
+    bool behind, said_working; /* the screen is older than the last input */
+    int64_t behind_since_ms;
 };
 
-static void say_working(void *context)
+static void fall_behind(struct loop *l)
 {
-    (void)context;
-    paint_note(" working ");
+    if (!l->behind)
+        l->behind_since_ms = clock_monotonic_ms();
+    l->behind = true;
+}
+
+static void say_working(void *loop)
+{
+    struct loop *l = loop;
+    if (l->said_working || clock_monotonic_ms() - l->behind_since_ms < FRAME_MS)
+        return;
+    l->said_working = true;
+    paint_as_old(&l->palette, l->canvas.width ? " working; these figures are old " : " working ");
+}
+
+/* A key that comes during the work may ask for something else, so it goes first. */
+static void draw_unless_stale(struct loop *l)
+{
+    while (ui_work_ahead(l->ui))
+        if (poll(&(struct pollfd){.fd = l->tty.fd, .events = POLLIN}, 1, 0) > 0)
+            return;
+    ui_draw(l->ui, &l->canvas);
+    paint(&l->palette, &l->canvas);
+    l->behind = l->said_working = false;
 }
 
 static void edit(struct loop *l, struct ui_requests *requests)
@@ -32,6 +60,7 @@ static void edit(struct loop *l, struct ui_requests *requests)
         ui_say_error(l->ui, &err);
     requests->edit_path.len = 0;
     ui_files_changed(l->ui);
+    l->behind_since_ms = clock_monotonic_ms();
     refresh();
 }
 
@@ -53,11 +82,16 @@ static void serve_requests(struct loop *l)
 }
 
 /* False once the terminal is gone. Curses cannot tell: it would return ERR for ever. */
-static bool wait_for_input(int fd, const struct term_waker *waker, const sigset_t *while_waiting)
+static bool wait_for_input(struct loop *l, const struct term_waker *waker,
+                           const sigset_t *while_waiting)
 {
-    struct pollfd fds[] = {{.fd = fd, .events = POLLIN}, {.fd = waker->fd, .events = POLLIN}};
-    if (ppoll(fds, COUNT_OF(fds), NULL, while_waiting) < 0)
-        return errno == EINTR;
+    struct pollfd fds[] = {{.fd = l->tty.fd, .events = POLLIN},
+                           {.fd = waker->fd, .events = POLLIN}};
+    const int ready = ppoll(fds, COUNT_OF(fds), NULL, while_waiting);
+    const bool interrupted = errno == EINTR;
+    fall_behind(l);
+    if (ready < 0)
+        return interrupted;
     if (fds[1].revents)
         waker->serve(waker->context);
     return !(fds[0].revents & (POLLHUP | POLLERR | POLLNVAL));
@@ -71,7 +105,8 @@ bool term_run(struct ui *ui, enum charset charset, const struct term_waker *wake
         return error_what(err, "cannot open the screen");
     palette_init(&l.palette);
     input_init();
-    ui_on_long_work(ui, say_working, NULL);
+    ui_on_long_work(ui, say_working, &l);
+    fall_behind(&l);
 
     /* A resize is let in only while waiting, so that none can slip by just before the wait. */
     sigset_t resize;
@@ -87,9 +122,9 @@ bool term_run(struct ui *ui, enum charset charset, const struct term_waker *wake
         } while (!requests->quit && input_deliver(ui));
         if (requests->quit)
             break;
-        ui_draw(ui, &l.canvas);
-        paint(&l.palette, &l.canvas);
-    } while (wait_for_input(l.tty.fd, waker, &usual));
+        draw_unless_stale(&l);
+    } while (wait_for_input(&l, waker, &usual));
+    ui_on_long_work(ui, NULL, NULL);
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
     if (l.typing)
         tty_set_typing(&l.tty, false);

@@ -118,8 +118,10 @@ void paint(const struct palette *p, const struct canvas *c)
     refresh();
 }
 
-void paint_note(const char *note)
+void paint_as_old(const struct palette *p, const char *note)
 {
+    for (int y = 0; y < LINES; y++)
+        mvchgat(y, 0, -1, A_DIM, p->roles[ROLE_DIM].pair, NULL);
     attron(A_REVERSE);
     mvaddstr(0, MAX(COLS - (int)strlen(note), 0), note);
     attroff(A_REVERSE);

@@ -17,7 +17,7 @@ struct palette {
 
 void palette_init(struct palette *p);
 void paint(const struct palette *p, const struct canvas *c);
-/* Writes a note over the right end of the first line, until the next paint. */
-void paint_note(const char *note);
+/* Greys out what is on the screen and puts a note over it, until the next paint(). */
+void paint_as_old(const struct palette *p, const char *note);
 
 #endif

@@ -1,4 +1,5 @@
 /* Keys that select by label. The current key is the one that the cursor of Tags is in. */
+#include "proftop/profile/labels.h"
 #include "proftop/report/explain.h"
 
 #include "commands.h"
@@ -122,6 +123,7 @@ void act_step_tag(struct ui *ui, int argument)
         ui_set_current(ui, scope.node);
     if (scope.node != ID_NONE)
         scope.node = engine_find_node(ui->engine, buf_str(&ui->current.name));
+    scope.brief = !label_key_is_wide(engine_profile(ui->engine), key);
     struct tag_table table = tag_table_of(
         ui->engine, split ? &(struct comparison){0} : &ui->comparison, scope, false, &ui->scratch);
     tag_rows rows = {0};

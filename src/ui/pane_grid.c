@@ -72,7 +72,7 @@ static int place_of(const struct grid_state *g, int axis, struct str name, int o
 static void sync(struct ui *ui)
 {
     struct grid_state *g = ui->grid;
-    struct tag_scope scope = {g->follows ? ui_current(ui) : ID_NONE, tags_state(ui)->flat, false};
+    struct tag_scope scope = {g->follows ? ui_current(ui) : ID_NONE, .flat = tags_state(ui)->flat};
     if (g->version == engine_version(ui->engine) && g->scope.node == scope.node)
         return;
     g->version = engine_version(ui->engine);

@@ -86,7 +86,7 @@ static void make_rows(struct ui *ui)
         top_rows_mark_inlining(ui->engine, &t->rows, selection_edges(engine_selection(ui->engine)),
                                0);
     }
-    top_rows_sort(&t->rows, t->order);
+    top_rows_sort_again(ui->engine, &t->rows, t->order);
     for (size_t i = 0; t->reversed && i < t->rows.len / 2; i++) {
         struct top_row row = t->rows.at[i];
         t->rows.at[i] = t->rows.at[t->rows.len - 1 - i];

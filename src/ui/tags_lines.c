@@ -47,7 +47,7 @@ struct tags_state *tags_state(struct ui *ui)
     t->extents = mem_alloc(p->keys.len, sizeof *t->extents);
     const struct tag_sums *sums =
         selection_tags(engine_selection(ui->engine), MEASURE_SIZE,
-                       (struct tag_scope){.node = ID_NONE, .faceted = true});
+                       (struct tag_scope){.node = ID_NONE, .faceted = true, .brief = true});
     VEC(struct key_rank) ranks = {0};
     for (uint32_t key = 0; key < p->keys.len; key++) {
         t->sparse[key] &= !work_covers(ui->workspace->work, key);
@@ -223,6 +223,11 @@ static void make_lines(struct ui *ui, struct tags_state *t)
     t->lines.len = 0;
     if (p->keys.len == 0)
         return;
+    t->scope.brief = true;
+    for (uint32_t key = 0; key < p->keys.len; key++)
+        if (label_key_is_wide(p, key) &&
+            (tags_extent(ui, key) != EXTENT_COLLAPSED || searching(ui)))
+            t->scope.brief = false;
     struct tag_table table = tag_table_of(ui->engine, &ui->comparison, t->scope, false, &t->arena);
     for (size_t i = 0; i < t->key_order.len; i++) {
         uint32_t key = t->key_order.at[i];
@@ -276,7 +281,7 @@ void tags_sync(struct ui *ui)
 {
     struct tags_state *t = tags_state(ui);
     struct tag_scope scope = {t->whole_selection ? ID_NONE : ui_current(ui), t->flat,
-                              !query_is_split(&ui->view.query)};
+                              .faceted = !query_is_split(&ui->view.query)};
     if (t->version == engine_version(ui->engine) && t->search_version == ui->search.version &&
         t->scope.node == scope.node && t->scope.flat == scope.flat)
         return;

@@ -77,6 +77,11 @@ struct ui_requests *ui_requests(struct ui *ui)
     return &ui->requests;
 }
 
+bool ui_work_ahead(struct ui *ui)
+{
+    return engine_work_ahead(ui->engine);
+}
+
 void ui_on_long_work(struct ui *ui, void (*notify)(void *context), void *context)
 {
     ui->notify = notify;

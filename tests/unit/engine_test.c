@@ -6,6 +6,7 @@
 #include "proftop/engine/nodes.h"
 #include "proftop/engine/tags.h"
 #include "proftop/engine/tree.h"
+#include "proftop/profile/labels.h"
 
 #include "naive.h"
 
@@ -85,6 +86,11 @@ static void model_frames(struct ledger *l, const struct look *look, const struct
     buf_release(&route);
 }
 
+static bool wants_label(const struct look *look, const struct profile *p, uint32_t label)
+{
+    return !look->scope.brief || !label_key_is_wide(p, p->labels.at[label].key);
+}
+
 static void model_tags(struct ledger *l, const struct look *look, const struct profile *p,
                        const struct query *q, uint32_t sample, int64_t value)
 {
@@ -103,7 +109,7 @@ static void model_tags(struct ledger *l, const struct look *look, const struct p
         if (!naive_has_label(p, sample, name, STR("")))
             post(l, sample, value, "untagged %u", key);
         for (uint32_t i = 0; i < p->labels.len; i++)
-            if (p->labels.at[i].key == key &&
+            if (p->labels.at[i].key == key && wants_label(look, p, i) &&
                 naive_has_label(p, sample, name, profile_string(p, p->labels.at[i].text)))
                 post(l, sample, value, "label %u", i);
     }
@@ -190,7 +196,7 @@ static void post_engine(struct ledger *l, const struct look *look, struct engine
     const struct tag_sums *tags =
         look->tags ? selection_tags(s, MEASURE_WEIGHT, look->scope) : NULL;
     for (uint32_t i = 0; tags && i < p->labels.len; i++)
-        post(l, ID_NONE, tags->labels[i], "label %u", i);
+        post(l, ID_NONE, wants_label(look, p, i) ? tags->labels[i] : 0, "label %u", i);
     for (uint32_t i = 0; tags && i < p->keys.len; i++) {
         post(l, ID_NONE, tags->totals[i], "key %u", i);
         post(l, ID_NONE, tags->untagged[i], "untagged %u", i);
@@ -206,7 +212,7 @@ static struct look random_look(struct random *r, struct engine *e, struct arena 
                         (bits & 24) == 0,
                         bits & 32,
                         bits & 64,
-                        {ID_NONE, bits & 128, bits & 256},
+                        {ID_NONE, bits & 128, bits & 256, bits & 1024},
                         NULL};
     if ((bits & 512) && look.tags && engine_node_count(e)) {
         look.scope.node = random_below(r, MIN(engine_node_count(e), 3));
@@ -222,17 +228,23 @@ TEST(random_changes_equal_a_naive_recomputation)
         struct random r = {seed};
         struct arena arena = {0};
         struct profile *p = naive_random_profile(&r);
+        if (seed % 2 && p->keys.len)
+            p->keys.at[0].value_count = UINT32_MAX; /* which makes it wide */
         struct engine *e = engine_new(p);
         struct query q = {0};
         struct error err;
-        for (int step = 0; step < 40; step++) {
+        for (int step = 0; step < 50; step++) {
             naive_random_change(&r, &q, &arena);
+            if (seed % 2) /* a rewritten profile would count the values again */
+                q.tagroot = q.tagleaf = STR("");
             if (random_one_in(&r, 8)) {
                 struct query bad = q;
                 bad.patterns[random_below(&r, PATTERN_COUNT)] = STR("(");
                 assert_false(engine_set_query(e, &bad, &err));
             }
             assert_true(engine_set_query(e, &q, &err));
+            if (random_one_in(&r, 4) && engine_work_ahead(e))
+                continue; /* the next query finds work half done */
             struct ledger ledger = {0};
             struct look look = random_look(&r, e, &arena);
             post_engine(&ledger, &look, e, &arena);

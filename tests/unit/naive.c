@@ -42,13 +42,15 @@ struct profile *naive_random_profile(struct random *r)
         }
         builder_add_location(b, &location, frames);
     }
+    uint32_t stack[10] = {0}; /* filled from the end, so that a root can stay for the next */
     for (uint32_t samples = 1 + random_below(r, 60); samples > 0; samples--) {
-        uint32_t stack[10];
         uint32_t labels[2 * COUNT_OF(value_names)];
         size_t depth = random_below(r, random_one_in(r, 2) ? 3 : COUNT_OF(stack));
         size_t count = 0;
-        for (size_t i = 0; i < depth; i++)
-            stack[i] = i > 1 && random_one_in(r, 3) ? stack[i - 2] : random_below(r, LOCATIONS);
+        uint32_t *leaf = stack + COUNT_OF(stack) - depth;
+        for (size_t i = random_one_in(r, 2) ? depth : random_below(r, depth + 1); i-- > 0;)
+            leaf[i] =
+                i + 2 < depth && random_one_in(r, 3) ? leaf[i + 2] : random_below(r, LOCATIONS);
         for (size_t i = 0; i < COUNT_OF(labels); i++) {
             uint32_t key = builder_string(b, str_of(key_names[i % 2]));
             if (random_one_in(r, 3))
@@ -57,7 +59,7 @@ struct profile *naive_random_profile(struct random *r)
         }
         int64_t values[] = {random_below(r, 50), 0};
         values[1] = (int64_t)random_below(r, 9) - 4;
-        builder_add_sample(b, builder_intern_stack(b, (struct ids){stack, depth}),
+        builder_add_sample(b, builder_intern_stack(b, (struct ids){leaf, depth}),
                            builder_intern_label_set(b, (struct ids){labels, count}), values, 2);
     }
     struct error err;

@@ -15,8 +15,8 @@ struct intern {
 
 /* `key` must not point into the table. */
 uint32_t intern_add(struct intern *t, struct str key);
-/* For callers that prefetch: `hash` is hash_bytes() of the key. */
-uint32_t intern_add_hashed(struct intern *t, struct str key, uint32_t hash);
+/* The same for many keys, whose waits for memory then overlap. */
+void intern_add_many(struct intern *t, const struct str *keys, size_t count, uint32_t *ids);
 /* The id, or ID_NONE. */
 uint32_t intern_find(const struct intern *t, struct str key);
 void intern_release(struct intern *t);

@@ -39,8 +39,12 @@ uint32_t engine_column(const struct engine *e);
 bool engine_shows_key(const struct engine *e, uint32_t key);
 /* Adds a warning for each filter that matched nothing, or more than it seems to ask for. */
 void engine_filter_notes(struct engine *e, struct buf *notes);
-/* `notify` is called before work that is long enough for a person to wait on. */
+/* `notify` is called before each slice of work that grows with the profile. By its clock, it can
+ * tell when a person has begun to wait. It must not use the engine. */
 void engine_on_long_work(struct engine *e, void (*notify)(void *context), void *context);
+/* Does one slice of the work that nearly every question needs. False if none was left. A caller
+ * that stops between slices to take a new query never pays for the rest of the old one. */
+bool engine_work_ahead(struct engine *e);
 
 /* In a comparison, this is the new side. */
 struct selection *engine_selection(struct engine *e);

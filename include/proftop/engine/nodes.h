@@ -18,6 +18,8 @@ uint32_t engine_node_count(struct engine *e);
 const struct node *engine_nodes(struct engine *e);
 /* The node of this name, or ID_NONE. */
 uint32_t engine_find_node(struct engine *e, struct str name);
+/* By node: the place of its name among all names, from 1. It pays if rows are sorted often. */
+const uint32_t *engine_name_ranks(struct engine *e);
 
 /* By node. Cum counts a sample once, however often the node is in its stack. */
 struct node_sums {

@@ -78,6 +78,7 @@ struct query {
     size_t filter_count;
     struct str tagroot, tagleaf; /* keys, separated by commas */
     bool name_untagged;          /* their frame for a missing label is "(untagged)", not nameless */
+    struct str label_unit;       /* in which those frames name a number; empty for the best */
     struct str sample_type;
     enum granularity granularity;
     bool no_inlines, show_columns, hide_runtime;

@@ -8,6 +8,7 @@ struct tag_scope {
     uint32_t node; /* only the samples that hold this node; ID_NONE for all */
     bool flat;     /* only those where it is the leaf */
     bool faceted;  /* each key ignores its own exact filters, so its other values stay in view */
+    bool brief;    /* the sums by label of wide keys are not wanted, and may be wrong */
 };
 
 struct tag_sums {

@@ -11,7 +11,14 @@
 /* The value as -tag takes it: the text, or the number, with a unit only if its key has several. */
 struct str label_literal(const struct profile *p, const struct label *label, struct arena *arena);
 /* The labels in a set that belong to one key. */
+struct ids labels_of_key(const struct profile *p, struct ids set, uint32_t key);
 struct ids label_set_values(const struct profile *p, uint32_t label_set, uint32_t key);
+/* True if a key has so many values that work for each of them would be felt. */
+static inline bool label_key_is_wide(const struct profile *p, uint32_t key)
+{
+    return p->keys.at[key].value_count >= 20000;
+}
+
 /* One byte for each key, true if its values are ids: so many that each has only a few samples.
  * Sizes and times never are, since ranges of them say something. The caller frees it. */
 uint8_t *label_keys_sparse(const struct profile *p);

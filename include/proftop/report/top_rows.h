@@ -29,6 +29,8 @@ void top_rows_collect(struct engine *e, enum measure measure, top_rows *rows);
 void top_rows_compare(struct engine *e, const struct comparison *c, top_rows *rows);
 /* Largest first, by absolute value; then by name. */
 void top_rows_sort(top_rows *rows, enum top_order order);
+/* The same order, several times faster from the second call on for the same nodes. */
+void top_rows_sort_again(struct engine *e, top_rows *rows, enum top_order order);
 /* Sets each row's inlining from the edges whose weight is at least `cutoff`. */
 void top_rows_mark_inlining(struct engine *e, top_rows *rows, const edge_vec *edges,
                             int64_t cutoff);

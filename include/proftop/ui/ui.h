@@ -86,7 +86,9 @@ struct ui_requests {
 };
 
 struct ui_requests *ui_requests(struct ui *ui);
-/* `notify` is called before work that is long enough for a person to wait on. */
+/* Does one slice of the heavy work for the next ui_draw(). False if none was left. */
+bool ui_work_ahead(struct ui *ui);
+/* `notify` is called before each such slice, wherever it is done. */
 void ui_on_long_work(struct ui *ui, void (*notify)(void *context), void *context);
 /* Reads source files again. */
 void ui_files_changed(struct ui *ui);

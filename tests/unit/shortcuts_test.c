@@ -1,0 +1,197 @@
+/* The engine's shortcuts, against the long way round. */
+#include "proftop/engine/nodes.h"
+#include "proftop/engine/samples.h"
+#include "proftop/engine/subgraph.h"
+#include "proftop/engine/tags.h"
+#include "proftop/engine/tree.h"
+#include "proftop/profile/builder.h"
+#include "proftop/report/top_rows.h"
+
+#include "naive.h"
+
+enum {
+    MOST_NODES = 128
+};
+
+struct naive_edge {
+    int64_t weight;
+    size_t counted_in; /* a sample, plus 1 */
+    bool called, residual;
+};
+
+static void add_naive_edges(struct naive_edge *edges, const path_frames *path, const uint8_t *kept,
+                            size_t sample, int64_t weight)
+{
+    uint32_t caller = ID_NONE;
+    for (size_t i = 0; i < path->len; i++) {
+        const uint32_t callee = path->at[i].node;
+        if (!kept[callee])
+            continue;
+        struct naive_edge *edge =
+            caller == ID_NONE || caller == callee ? NULL : &edges[caller * MOST_NODES + callee];
+        if (edge && edge->counted_in != sample + 1)
+            *edge = (struct naive_edge){edge->weight + weight, sample + 1,
+                                        edge->called || !path->at[i].inlined,
+                                        edge->residual || path->at[i - 1].node != caller};
+        caller = callee;
+    }
+}
+
+static size_t assert_subgraph_true(struct engine *e, const uint8_t *kept)
+{
+    const struct profile *p = engine_profile(e);
+    struct naive_edge *edges = mem_alloc((size_t)MOST_NODES * MOST_NODES, sizeof *edges);
+    id_vec samples = {0};
+    path_frames path = {0};
+    selection_samples(engine_selection(e), &samples);
+    for (size_t i = 0; i < samples.len; i++) {
+        int64_t weight = p->columns.at[engine_column(e)].values.at[samples.at[i]];
+        engine_path(e, p->sample_stacks.at[samples.at[i]], &path);
+        if (weight)
+            add_naive_edges(edges, &path, kept, i, weight);
+    }
+    struct subgraph g = selection_subgraph(engine_selection(e), kept);
+    size_t count = 0;
+    for (size_t i = 0; i < (size_t)MOST_NODES * MOST_NODES; i++)
+        count += edges[i].counted_in > 0;
+    assert_int_equal(g.edges.len, count);
+    for (size_t i = 0; i < g.edges.len; i++) {
+        const struct naive_edge *edge =
+            &edges[g.edges.at[i].caller * MOST_NODES + g.edges.at[i].callee];
+        assert_int_equal(g.edges.at[i].weight, edge->weight);
+        assert_int_equal(g.edges.at[i].inlined, !edge->called);
+        assert_int_equal(g.residual.at[i], edge->residual);
+    }
+    subgraph_release(&g);
+    vec_release(&samples);
+    vec_release(&path);
+    free(edges);
+    return count;
+}
+
+static void assert_same_order(struct engine *e, enum top_order order)
+{
+    top_rows rows[2] = {{0}};
+    top_rows_collect(e, MEASURE_SIZE, &rows[0]);
+    top_rows_collect(e, MEASURE_SIZE, &rows[1]);
+    top_rows_sort(&rows[0], order);
+    top_rows_sort_again(e, &rows[1], order);
+    for (size_t i = 0; i < rows[0].len; i++)
+        assert_int_equal(rows[1].at[i].node, rows[0].at[i].node);
+    vec_release(&rows[0]);
+    vec_release(&rows[1]);
+}
+
+TEST(subgraphs_and_sorted_rows_equal_the_plain_ways)
+{
+    size_t edges = 0;
+    for (uint64_t seed = 1; seed <= 600; seed++) {
+        struct random r = {seed};
+        struct arena arena = {0};
+        struct profile *p = naive_random_profile(&r);
+        struct engine *e = engine_new(p);
+        struct query q = {0};
+        struct error err;
+        naive_random_change(&r, &q, &arena);
+        assert_true(engine_set_query(e, &q, &err));
+        uint8_t kept[MOST_NODES];
+        assert_true(engine_node_count(e) <= MOST_NODES);
+        for (size_t i = 0; i < MOST_NODES; i++)
+            kept[i] = !random_one_in(&r, 3);
+        edges += assert_subgraph_true(e, kept);
+        assert_same_order(e, (enum top_order)(seed % TOP_ORDER_COUNT));
+        engine_free(e);
+        profile_free(p);
+        arena_release(&arena);
+    }
+    assert_true(edges > 3000);
+}
+
+/* The second column becomes a time, which is 10 for each tick but for `odd` in one sample. */
+static struct profile *timed_profile(struct random *r, int64_t odd)
+{
+    struct profile *p = naive_random_profile(r);
+    struct builder *b = builder_new_like(p);
+    uint32_t cpu = builder_string(b, STR("cpu"));
+    builder_name_column(b, 1, (struct value_type){cpu, builder_string(b, STR("nanoseconds"))});
+    builder_copy_stacks(b, p);
+    for (size_t i = 0; i < profile_sample_count(p); i++) {
+        int64_t ticks = p->columns.at[0].values.at[i];
+        int64_t values[] = {ticks, ticks * 10 + (i + 1 == profile_sample_count(p) ? odd : 0)};
+        builder_add_sample(b, p->sample_stacks.at[i], p->sample_label_sets.at[i], values, 2);
+    }
+    profile_free(p);
+    struct error err;
+    return builder_finish(b, &err);
+}
+
+static void add_figures(struct engine *e, enum measure measure, weight_vec *out)
+{
+    struct selection *s = engine_selection(e);
+    struct tree *tree = engine_tree(e, (struct tree_shape){0});
+    struct tag_scope scope = {.node = engine_node_count(e) ? 0 : ID_NONE};
+    const size_t branches = 1 + (size_t)tree_open(tree, TREE_ROOT).child_count;
+    vec_push(out, selection_sum(s, measure));
+    vec_append(out, selection_nodes(s, measure)->flat, engine_node_count(e));
+    vec_append(out, selection_nodes(s, measure)->cum, engine_node_count(e));
+    vec_append(out, selection_tags(s, measure, scope)->labels, engine_profile(e)->labels.len);
+    vec_append(out, tree_weights(tree, s, measure), branches);
+}
+
+TEST(ticks_found_by_division_equal_their_own_column)
+{
+    for (uint64_t seed = 1; seed <= 60; seed++) {
+        struct random r = {seed};
+        struct arena arena = {0};
+        struct profile *p = timed_profile(&r, seed % 2 ? 0 : 25);
+        struct engine *engines[] = {engine_new(p), engine_new(p)};
+        struct query q = {0};
+        struct error err;
+        for (int step = 0; step < 10; step++) {
+            weight_vec figures[2] = {{0}};
+            naive_random_change(&r, &q, &arena);
+            for (int timed = 0; timed < 2; timed++) {
+                q.sample_type = timed ? STR("cpu") : STR("samples");
+                assert_true(engine_set_query(engines[timed], &q, &err));
+                add_figures(engines[timed], timed ? MEASURE_SAMPLES : MEASURE_WEIGHT,
+                            &figures[timed]);
+            }
+            assert_int_equal(figures[0].len, figures[1].len);
+            assert_memory_equal(figures[0].at, figures[1].at, figures[0].len * sizeof(int64_t));
+            vec_release(&figures[0]);
+            vec_release(&figures[1]);
+        }
+        engine_free(engines[0]);
+        engine_free(engines[1]);
+        profile_free(p);
+        arena_release(&arena);
+    }
+}
+
+TEST(work_for_a_query_that_is_replaced_is_left_undone)
+{
+    struct random r = {1};
+    struct profile *p = naive_random_profile(&r);
+    struct engine *e = engine_new(p);
+    struct error err;
+    assert_true(engine_work_ahead(e));
+    assert_true(engine_set_query(e, &(struct query){.granularity = GRANULARITY_LINES}, &err));
+    while (engine_work_ahead(e))
+        continue;
+    assert_int_equal(engine_stage_runs(e, STAGE_LAYOUT), 2);
+    assert_int_equal(engine_stage_runs(e, STAGE_STEP_SUMS), 1);
+    selection_nodes(engine_selection(e), MEASURE_WEIGHT);
+    assert_int_equal(engine_stage_runs(e, STAGE_STEP_SUMS), 1);
+    engine_free(e);
+    profile_free(p);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(subgraphs_and_sorted_rows_equal_the_plain_ways),
+        cmocka_unit_test(ticks_found_by_division_equal_their_own_column),
+        cmocka_unit_test(work_for_a_query_that_is_replaced_is_left_undone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
