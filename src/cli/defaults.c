@@ -141,7 +141,8 @@ static void fit_to_servers(struct options *o)
     /* A time would turn a snapshot, such as the heap's, into its change over that time. */
     for (size_t i = 0; i < o->sources.len; i++) {
         const char *name = o->sources.at[i];
-        if (fetch_is_url(name) && !str_starts(fetch_kind(name), "profile"))
+        if (fetch_is_url(name) && strstr(name, "/pprof") &&
+            !str_starts(fetch_kind(name), "profile"))
             o->fetch.duration_ms = 0;
     }
 }
