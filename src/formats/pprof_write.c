@@ -22,7 +22,6 @@ enum {
     CHUNK = 1 << 16,
     GZIP_WINDOW = 16 + MAX_WBITS,
     ZLIB_MEMORY_LEVEL = 8,
-    ZLIB_LEVEL = 3,
 };
 
 /* The entries of one table that are in use. The file numbers them from 1, in order of first use. */
@@ -257,7 +256,7 @@ static void write_table(struct writer *w, struct used *u, void (*write)(struct w
 bool pprof_write(const struct profile *p, struct buf *out, struct error *err)
 {
     struct writer w = {.p = p, .out = out};
-    if (deflateInit2(&w.zlib, ZLIB_LEVEL, Z_DEFLATED, GZIP_WINDOW, ZLIB_MEMORY_LEVEL,
+    if (deflateInit2(&w.zlib, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, ZLIB_MEMORY_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK)
         return error_set(err, "zlib cannot start compressing") ||
                error_hint(err, "free some memory");

@@ -84,7 +84,7 @@ static int box_order(const void *left, const void *right)
 static void keep_heaviest(struct box_maker *m, int64_t cutoff, label_boxes *boxes)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < boxes->len; i++) {
+    for (size_t i = 0; i < m->ids.keys.len; i++) {
         struct label_box box = boxes->at[i];
         box.lines = intern_get(&m->texts, (uint32_t)m->ids.keys.at[i]);
         if (box.lines.len && magnitude(box.weight) >= MAX(cutoff, 1))

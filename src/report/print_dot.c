@@ -237,12 +237,21 @@ static void print_title(const struct printer *p)
                      "edge [fontsize=11 fontname=\"sans-serif\"]\n");
 }
 
+/* Figures are printed unescaped, and an unknown -unit is appended to them as it is. */
+static bool check_unit(struct str unit, struct error *err)
+{
+    struct buf escaped = {0};
+    markup_add_dot(&escaped, unit, LABEL_WIDTH, DOT_LABEL);
+    bool plain = str_equal(buf_str(&escaped), unit);
+    buf_release(&escaped);
+    return plain || error_set(err, "\"%.*s\" cannot be the unit of a drawing", STR_ARG(unit)) ||
+           error_hint(err, "give -unit a name such as ms or MB");
+}
+
 bool print_dot(struct printer *p, struct error *err)
 {
-    for (size_t i = 0; i < p->unit.len; i++)
-        if (!is_harmless(p->unit.ptr[i]))
-            return error_set(err, "\"%.*s\" cannot be the unit of a drawing", STR_ARG(p->unit)) ||
-                   error_hint(err, "give -unit a name such as ms or MB");
+    if (!check_unit(p->unit, err))
+        return false;
     uint32_t count = engine_node_count(p->engine);
     struct drawing d = {.p = p,
                         .places = arena_alloc(&p->arena, count, sizeof(uint32_t)),

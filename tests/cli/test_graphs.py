@@ -73,6 +73,9 @@ class CallGraph(Case):
             "main.verifyChunk -> main.checksum (-2.79s)", drawn_calls(f"-diff_base={R1}", R2)
         )
 
+    def test_a_unit_cannot_end_a_string(self):
+        self.assert_fails("cannot be the unit", "-dot", '-unit=x"', "-sample_index=0", R1)
+
     def with_path(self, folder):
         command = [PROFTOP, "-svg", f"-output={folder}/graph.svg", R1]
         env = {**ENV, "PATH": str(folder)}
