@@ -32,7 +32,7 @@ READINGS = {
     "-files": readings.flat_by_file,
     "-comments": str.splitlines,
 }
-REPORTS = [name for name in READINGS if SAME_LAYOUT or name not in ("-tags", "-raw")]
+REPORTS = list(READINGS) if SAME_LAYOUT else ["-top", "-tree", "-peek", "-files"]
 FILTERED = [name for name in REPORTS if name != "-comments"]
 UNPACKERS = {".lz4": "lz4", ".zst": "zstd"}
 

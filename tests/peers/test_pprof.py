@@ -4,6 +4,7 @@ import re
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 
+import readings
 from explorer import shown_commands
 from peer import EXACT, SAME_LAYOUT, comparable, pprof
 from pprof_writer import Writer
@@ -196,7 +197,24 @@ class Peer(Case):
 
     def test_comments(self):
         path = self.file(Writer().raw(13, "one").raw(13, "#two\nlines").add("a", 1).bytes())
-        self.assert_same([["-comments", path], ["-top", path]], str)
+        self.assert_same([["-comments", path]], str)
+        self.assert_same([["-top", path]])
+
+    def test_other_reports_of_a_difference(self):
+        old, new = TENANTD / "r1", TENANTD / "r2"
+        reports = [("-tree", readings.tree), ("-peek=.", readings.tree)]
+        if SAME_LAYOUT:
+            reports += [("-dot", readings.dot), ("-traces", readings.traces)]
+        for name, read in reports:
+            self.assert_same(
+                [
+                    [name, "-nodecount=0", *more, f"{flag}={old / kind}", new / kind]
+                    for flag in ("-base", "-diff_base")
+                    for kind in ("cpu.pb.gz", "heap.pb.gz")
+                    for more in ([], ["-mean", "-drop_negative"])
+                ],
+                lambda text, read=read: "\n".join(map(str, read(text))),
+            )
 
     def test_label_boxes(self):
         def boxes(text):
