@@ -3,21 +3,14 @@
 # It has the same objects as the usual build. The calls that would load locale files or shared
 # libraries go to src/term/static_locale.c and src/io/static_modules.c.
 WRAPPED := setlocale nl_langinfo wcwidth iswprint wcrtomb getaddrinfo dlopen
-STATIC_LIBS = $(filter-out -ljansson,$(shell $(PKG_CONFIG) --static --libs $(LIBRARIES))) -liberty -lm
-OBJCOPY ?= objcopy
+STATIC_LIBS = $(shell $(PKG_CONFIG) --static --libs $(LIBRARIES)) -liberty -lm
 
 .PHONY: static
 static: $(BUILD)/proftop-static
 
-# Jansson's archive exports a private function that has the name of one of ours.
-$(BUILD)/static-jansson.a: | check-libraries
-	@mkdir -p $(@D)
-	@$(OBJCOPY) --redefine-sym utf8_encode=jansson_utf8_encode \
-		$(shell $(PKG_CONFIG) --variable=libdir jansson)/libjansson.a $@
-
 # glibc warns of every lookup function in a static link, whether or not it can reach a module.
 $(BUILD)/proftop-static: $(BUILD)/src/cli/main.o $(BUILD)/src/term/static_locale.o \
-		$(BUILD)/src/io/static_modules.o $(BUILD)/libproftop.a $(BUILD)/static-jansson.a
+		$(BUILD)/src/io/static_modules.o $(BUILD)/libproftop.a
 	@echo "link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -static -s -pthread -Wl,--gc-sections $(WRAPPED:%=-Wl,--wrap=%) \
 		-o $@ $^ $(STATIC_LIBS) 2>$@.log; status=$$?; \

@@ -27,7 +27,7 @@ size_t utf8_decode(struct str text, uint32_t *code)
     return len;
 }
 
-void utf8_encode(struct buf *out, uint32_t code)
+void utf8_add(struct buf *out, uint32_t code)
 {
     static const uint32_t lead[] = {0, 0xc0, 0xe0, 0xf0};
     int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);

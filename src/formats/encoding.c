@@ -66,7 +66,7 @@ void encoding_to_utf8(struct str bytes, struct buf *out)
     for (uint32_t previous = 0, code; bytes.len; previous = code) {
         code = take_character(&bytes, encoding);
         if (code != 0xfeff && !(code == '\n' && previous == '\r'))
-            utf8_encode(out, code == '\r' ? '\n' : code);
+            utf8_add(out, code == '\r' ? '\n' : code);
     }
 }
 
@@ -98,7 +98,7 @@ struct str encoding_repair(struct str line, struct buf *scratch)
             return line;
     scratch->len = 0;
     while (line.len)
-        utf8_encode(scratch, take_character(&line, WINDOWS_1252));
+        utf8_add(scratch, take_character(&line, WINDOWS_1252));
     return buf_str(scratch);
 }
 
@@ -141,7 +141,7 @@ static bool fill_from_utf16(struct stream *s, struct error *err)
     size_t offered = bytes.len;
     size_t kept = offered < LONGEST_CHARACTER ? 0 : LONGEST_CHARACTER - 1;
     for (u->text.len = 0; bytes.len > kept;)
-        utf8_encode(&u->text, take_character(&bytes, u->encoding));
+        utf8_add(&u->text, take_character(&bytes, u->encoding));
     stream_skip(u->below, offered - bytes.len);
     s->pending = buf_str(&u->text);
     return true;

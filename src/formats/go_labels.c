@@ -24,7 +24,7 @@ static bool take_escape(struct str *text, struct buf *out)
     if (letter == 'x')
         buf_putc(out, (char)code);
     else
-        utf8_encode(out, (uint32_t)code);
+        utf8_add(out, (uint32_t)code);
     *text = str_tail(*text, length);
     return true;
 }

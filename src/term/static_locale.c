@@ -55,7 +55,7 @@ size_t static_wcrtomb(char *out, wchar_t code, mbstate_t *state)
         return (size_t)-1;
     }
     struct buf bytes = {0};
-    utf8_encode(&bytes, out ? (uint32_t)code : 0);
+    utf8_add(&bytes, out ? (uint32_t)code : 0);
     size_t count = bytes.len;
     if (out)
         memcpy(out, bytes.at, count);

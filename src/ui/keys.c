@@ -76,5 +76,5 @@ void key_describe(uint32_t key, struct buf *out)
     if (key < ' ')
         buf_printf(out, "Ctrl-%c", (int)key + '@');
     else
-        utf8_encode(out, key);
+        utf8_add(out, key);
 }

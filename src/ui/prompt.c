@@ -149,7 +149,7 @@ static void edit(struct prompt *p, uint32_t key)
         break;
     default:
         if (key < UI_KEY_UP && !char_is_control(key))
-            utf8_encode(&typed, key);
+            utf8_add(&typed, key);
         replace(p, p->caret, p->caret, buf_str(&typed));
         buf_release(&typed);
     }

@@ -39,7 +39,7 @@ TEST(every_character_survives_encoding)
     for (uint32_t code = 1; code <= 0x10ffff; code += code < 0x900 ? 1 : 37) {
         struct buf bytes = {0};
         uint32_t decoded = 0;
-        utf8_encode(&bytes, code);
+        utf8_add(&bytes, code);
         bool surrogate = code >= 0xd800 && code <= 0xdfff;
         assert_int_equal(utf8_decode(buf_str(&bytes), &decoded), surrogate ? 0 : bytes.len);
         assert_true(surrogate || decoded == code);
