@@ -12,7 +12,12 @@ enum {
     MATCH_STEP_LIMIT = 2000000, /* backtracking steps for one name */
     /* A pattern can stay under that limit on every name and still take minutes over all. */
     MATCH_SECONDS_LIMIT = 5,
+    MATCH_MEMORY_LIMIT_KB = 64 << 10,
     CALLS_PER_CLOCK_CHECK = 64,
+    /* The step limit does not count a scan, and a pattern may scan from every byte of a name. So a
+     * long one is searched a few starts at a time, with a look at the clock in between. */
+    LONG_TEXT_BYTES = 2048,
+    SCANNED_BYTES_PER_CALL = 1 << 28,
 };
 
 struct regex {
@@ -50,8 +55,8 @@ static void fail_syntax(struct str pattern, int code, size_t offset, struct erro
 
 struct regex *regex_new(struct str pattern, enum regex_case mode, struct error *err)
 {
-    uint32_t options =
-        PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_NEVER_BACKSLASH_C;
+    uint32_t options = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_DOLLAR_ENDONLY |
+                       PCRE2_NEVER_BACKSLASH_C | PCRE2_USE_OFFSET_LIMIT;
     if (mode == REGEX_SMART_CASE && !has_capital(pattern))
         options |= PCRE2_CASELESS;
     int code;
@@ -71,6 +76,7 @@ struct regex *regex_new(struct str pattern, enum regex_case mode, struct error *
     if (!re->match || !re->limits)
         mem_exhausted();
     pcre2_set_match_limit(re->limits, MATCH_STEP_LIMIT);
+    pcre2_set_heap_limit(re->limits, MATCH_MEMORY_LIMIT_KB);
     buf_add(&re->pattern, pattern);
     return re;
 }
@@ -87,9 +93,10 @@ void regex_free(struct regex *re)
 }
 
 /* Counts this thread's processor time, so that Ctrl-Z or a busy host cannot use up the limit. */
-static bool out_of_time(struct regex *re)
+static bool out_of_time(struct regex *re, bool look_now)
 {
     struct timespec now = {0};
+    re->calls |= look_now ? CALLS_PER_CLOCK_CHECK - 1 : 0;
     if (++re->calls % CALLS_PER_CLOCK_CHECK != 0)
         return false;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
@@ -103,16 +110,29 @@ void regex_restart(struct regex *re)
     re->calls = 0;
 }
 
+static bool matches_from(struct regex *re, struct str text, size_t start)
+{
+    PCRE2_SPTR subject = (PCRE2_SPTR)(text.len ? text.ptr : "");
+    int result = pcre2_match(re->code, subject, text.len, start, 0, re->match, re->limits);
+    if (result == PCRE2_ERROR_JIT_STACKLIMIT)
+        result =
+            pcre2_match(re->code, subject, text.len, start, PCRE2_NO_JIT, re->match, re->limits);
+    re->gave_up = result < PCRE2_ERROR_NOMATCH || out_of_time(re, text.len > LONG_TEXT_BYTES);
+    return result >= 0;
+}
+
 bool regex_matches(struct regex *re, struct str text)
 {
-    if (re->gave_up)
-        return false;
-    PCRE2_SPTR subject = (PCRE2_SPTR)(text.len ? text.ptr : "");
-    int result = pcre2_match(re->code, subject, text.len, 0, 0, re->match, re->limits);
-    if (result == PCRE2_ERROR_JIT_STACKLIMIT)
-        result = pcre2_match(re->code, subject, text.len, 0, PCRE2_NO_JIT, re->match, re->limits);
-    re->gave_up = result < PCRE2_ERROR_NOMATCH || out_of_time(re);
-    return result >= 0;
+    if (text.len <= LONG_TEXT_BYTES)
+        return !re->gave_up && matches_from(re, text, 0);
+    size_t starts = MAX(SCANNED_BYTES_PER_CALL / text.len, 64);
+    bool found = false;
+    for (size_t at = 0; !found && !re->gave_up && at <= text.len; at += starts) {
+        pcre2_set_offset_limit(re->limits, at + starts);
+        found = matches_from(re, text, at);
+    }
+    pcre2_set_offset_limit(re->limits, PCRE2_UNSET);
+    return found;
 }
 
 bool regex_check(const struct regex *re, struct error *err)

@@ -18,5 +18,7 @@ bool goroutine_call_parse(struct str line, struct str *name, bool *inlined);
 bool goroutine_creator_parse(struct str line, struct str *name);
 /* net/http/server.go:2073 +0x650. If the line `is_bare`, it is known to have no prefix. */
 bool goroutine_place_parse(struct str line, bool is_bare, struct str *file, int64_t *number);
+/* The registers and the like, which a crash prints around the stacks. */
+bool goroutine_is_machine_state(struct str line);
 
 #endif

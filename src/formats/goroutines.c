@@ -24,6 +24,7 @@ struct dump {
     struct draft *d;
     enum part part;
     struct buf prefix; /* of the last header */
+    struct buf plain;
     bool after_blank;
     struct buf call; /* a function whose file should come next */
     bool call_inlined;
@@ -98,7 +99,7 @@ static void start_goroutine(struct dump *g, const struct goroutine_header *h)
     buf_add(&g->prefix, h->prefix);
     draft_label(g->d, STR("state"), h->state);
     if (h->minutes)
-        draft_number_label(g->d, "wait", h->minutes, "minutes");
+        draft_number_label(g->d, "wait_minutes", h->minutes, "minutes");
     if (h->locked)
         draft_label(g->d, STR("locked"), STR("to thread"));
     go_labels_read(g->d, h->labels);
@@ -153,6 +154,7 @@ static bool read_line(struct dump *g, struct str line)
     struct goroutine_header h;
     bool after_blank = g->after_blank;
     g->after_blank = false;
+    line = log_plain_text(line, &g->plain);
     if (goroutine_header_parse(line, &h)) {
         start_goroutine(g, &h);
         return true;
@@ -163,7 +165,7 @@ static bool read_line(struct dump *g, struct str line)
         return true;
     if (after_blank || str_ends(line, "runtime stack:"))
         end_goroutine(g);
-    return keep_as_comment(g, line);
+    return keep_as_comment(g, line) || goroutine_is_machine_state(line);
 }
 
 /* Docker, journald and structured loggers put the text in a field of a JSON object. */
@@ -229,6 +231,7 @@ void goroutines_read(struct text_lines *lines, struct draft *d)
         r->failed = !diagnose_unknown(r->head, r->err);
     add_samples(&g);
     buf_release(&g.prefix);
+    buf_release(&g.plain);
     buf_release(&g.call);
     vec_release(&g.frames);
     numbering_release(&g.ids);

@@ -6,6 +6,7 @@
 #include "proftop/io/lz4.h"
 #include "proftop/io/zstd.h"
 #include "proftop/profile/merge.h"
+#include "proftop/profile/units.h"
 
 #include "diagnose.h"
 #include "encoding.h"
@@ -14,6 +15,8 @@
 enum {
     SIGNATURE_BYTES = 128,
     RAW_HEAD_BYTES = 4096,
+    COURSE_KNOWN_BYTES = 32 << 20,
+    UNUSUAL_RATIO = 200,
     /* How far past a decoding error to look for damage in the compression below it. */
     DAMAGE_SEARCH_BYTES = 64 << 20,
 };
@@ -41,13 +44,30 @@ struct loader {
     bool broken; /* a stream failed, and must not be read again */
 };
 
+/* Reading up to the size limit takes a while. A file that is packed far tighter than profiles are,
+ * and is on course for twice the limit, is refused early. */
+static bool check_course(const struct loader *l, struct error *err)
+{
+    const struct stream *file = l->layers[0];
+    if (l->top == 0 || l->stream.offset < COURSE_KNOWN_BYTES)
+        return true;
+    double ratio = (double)l->stream.offset / (double)MAX(file->offset, 1);
+    double expected = ratio * (double)file->size;
+    if (ratio < UNUSUAL_RATIO || expected < 2 * (double)file->limit)
+        return true;
+    error_set(err, "it would unpack to about %s, which is larger than the size limit of %s",
+              unit_format_rounded(expected, unit_find(STR("bytes"))).text,
+              unit_format_rounded((double)file->limit, unit_find(STR("bytes"))).text);
+    return error_hint(err, "if it really is a profile, raise the limit with -max_size");
+}
+
 static bool fill_with_progress(struct stream *s, struct error *err)
 {
     struct loader *l = (struct loader *)s;
     if (l->options->progress)
         l->options->progress(l->options->context, l->name, l->layers[0]->offset,
                              l->layers[0]->size);
-    l->broken = !stream_next(l->layers[l->top], &s->pending, err);
+    l->broken = !check_course(l, err) || !stream_next(l->layers[l->top], &s->pending, err);
     return !l->broken;
 }
 

@@ -47,3 +47,25 @@ bool log_prefix_strip(struct str example, struct str *line)
     *line = rest;
     return true;
 }
+
+struct str log_plain_text(struct str line, struct buf *scratch)
+{
+    if (!text_has(line, "\x1b") && !text_has(line, "\xc2\xa0"))
+        return line;
+    scratch->len = 0;
+    while (line.len) {
+        size_t length = 1;
+        if (str_starts(line, "\x1b[")) {
+            for (length = 2; length < line.len && line.ptr[length] < '@';)
+                length++;
+            length++;
+        } else if (str_starts(line, "\xc2\xa0")) {
+            buf_putc(scratch, ' ');
+            length = 2;
+        } else {
+            buf_putc(scratch, line.ptr[0]);
+        }
+        line = str_tail(line, length);
+    }
+    return str_trim(buf_str(scratch));
+}

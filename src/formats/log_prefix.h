@@ -2,9 +2,12 @@
 #ifndef PROFTOP_FORMATS_LOG_PREFIX_H
 #define PROFTOP_FORMATS_LOG_PREFIX_H
 
-#include "proftop/base/str.h"
+#include "proftop/base/buf.h"
 
 /* Takes a prefix like `example` off `line`, if it has one. Its numbers and times may differ. */
 bool log_prefix_strip(struct str example, struct str *line);
+/* Undoes what a log viewer or a chat adds: colours, and spaces that do not break. The result may be
+ * in `scratch`. */
+struct str log_plain_text(struct str line, struct buf *scratch);
 
 #endif

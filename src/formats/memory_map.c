@@ -80,9 +80,7 @@ static bool read_entry(struct draft *d, struct variables *v, struct str text)
         text = rest;
     }
     if (scan_proc_fields(&text, &m.offset)) {
-        text = str_trim(text);
-        text.len -= str_ends(text, " (deleted)") ? strlen(" (deleted)") : 0;
-        m.file = expanded_path(d, v, text);
+        m.file = expanded_path(d, v, path_without_deleted(str_trim(text)));
     } else {
         scan_word(&text, &word);
         m.file = expanded_path(d, v, word);

@@ -1,24 +1,7 @@
-/* The output of perf script: for each sample a header line, and then its frames, leaf first. Which
- * fields there are depends on perf's version and on -F. */
+/* The output of perf script: for each sample a header line, and then its frames, leaf first. */
 #include "format.h"
+#include "perf_lines.h"
 #include "scan.h"
-
-enum {
-    MAX_COMMAND_WORDS = 16
-};
-
-/* What is absent is empty. */
-struct sample_header {
-    struct str command, pid, thread, cpu, event, rest;
-    int64_t period;
-    double seconds;
-    bool has_period, has_time;
-};
-
-struct perf_frame {
-    uint64_t address;
-    struct str symbol, binary;
-};
 
 /* A frame is kept back until its sample ends, since the next line may give its source. */
 struct pending_frame {
@@ -42,114 +25,41 @@ struct perf {
     double first_seconds, last_seconds;
 };
 
-static bool scan_ids(struct str word, struct sample_header *h)
-{
-    struct str first;
-    struct str second;
-    int64_t number;
-    bool both = str_cut(word, '/', &first, &second);
-    if (!str_to_int(first, &number) || (both && !str_to_int(second, &number)))
-        return false;
-    h->pid = both ? first : STR("");
-    h->thread = both ? second : first;
-    return true;
-}
+enum perf_form {
+    NOT_PERF,
+    WITH_HEADERS,
+    BRIEF, /* -F has left too little of the headers to know them, so blank lines end samples */
+};
 
-static bool scan_cpu(struct str word, struct sample_header *h)
+static enum perf_form find_form(struct str head)
 {
-    int64_t number;
-    struct str rest = word;
-    if (!scan_literal(&rest, "[") || !scan_int(&rest, &number) || !str_is(rest, "]"))
-        return false;
-    h->cpu = (struct str){word.ptr + 1, word.len - 2};
-    while (h->cpu.len > 1 && h->cpu.ptr[0] == '0')
-        h->cpu = str_tail(h->cpu, 1);
-    return true;
-}
-
-static bool scan_time(struct str word, struct sample_header *h)
-{
-    int64_t whole;
-    if (!scan_int(&word, &whole) || !scan_literal(&word, "."))
-        return false;
-    double seconds = (double)whole;
-    for (double place = 1; word.len && is_digit(word.ptr[0]); word = str_tail(word, 1)) {
-        place /= 10;
-        seconds += place * (word.ptr[0] - '0');
+    enum {
+        LINES_TRIED = 200 /* warnings may come first, or the frames of a sample that was cut */
+    };
+    enum perf_form form = NOT_PERF;
+    bool after_header = false;
+    int tried = 0;
+    for (struct str line; tried < LINES_TRIED && head_next_line(&head, &line);) {
+        struct perf_header h;
+        struct perf_frame f;
+        if (after_header && is_blank(line.ptr[0]) && perf_frame_parse(line, true, &f))
+            return WITH_HEADERS;
+        if (str_starts(line, "#"))
+            continue;
+        tried++;
+        if (line.ptr[0] == '\t' && perf_address_is_aligned(line))
+            form = BRIEF;
+        after_header = perf_header_parse(line, &h);
+        if (after_header &&
+            ((h.has_time && h.thread.len && h.event.len) || perf_address_is_aligned(h.rest)))
+            return WITH_HEADERS;
     }
-    h->seconds = seconds;
-    h->has_time = str_is(word, ":");
-    return h->has_time;
-}
-
-static bool scan_period(struct str word, struct sample_header *h)
-{
-    h->has_period = is_digit(word.ptr[0]) && str_to_int(word, &h->period);
-    return h->has_period;
-}
-
-static bool scan_event(struct str word, struct sample_header *h)
-{
-    if (word.len < 2 || !str_ends(word, ":") || (is_digit(word.ptr[0]) && text_has(word, ".")))
-        return false;
-    h->event = str_head(word, word.len - 1);
-    return true;
-}
-
-/* The command may hold blanks and numbers, so the fields are tried after each of its words. */
-static bool parse_header(struct str line, struct sample_header *h)
-{
-    static bool (*const fields[])(struct str, struct sample_header *) = {
-        scan_ids, scan_cpu, scan_time, scan_period, scan_event};
-    struct str word;
-    struct str after_command = line;
-    for (int i = 0; i < MAX_COMMAND_WORDS && scan_word(&after_command, &word); i++) {
-        *h = (struct sample_header){.command =
-                                        str_trim(str_head(line, line.len - after_command.len)),
-                                    .rest = after_command};
-        for (size_t j = 0; j < COUNT_OF(fields); j++) {
-            struct str rest = h->rest;
-            if (scan_word(&rest, &word) && fields[j](word, h))
-                h->rest = rest;
-        }
-        /* With no event after it, a number that text follows is an address. */
-        h->has_period = h->has_period && (h->event.len || h->rest.len == 0);
-        if (h->has_time || (h->thread.len && h->event.len))
-            return true;
-    }
-    return false;
-}
-
-/* Reads "7f3a memcpy+0x10 (/lib/libc.so.6)". Only an indented line may lack the binary. */
-static bool parse_frame(struct str line, bool indented, struct perf_frame *f)
-{
-    if (!scan_hex(&line, &f->address) || (line.len && !is_blank(line.ptr[0])))
-        return false;
-    bool has_binary = split_note(str_trim(line), &f->symbol, &f->binary);
-    f->symbol = symbol_without_offset(f->symbol);
-    return has_binary || indented;
+    return form;
 }
 
 bool perf_sniff(struct str head)
 {
-    enum {
-        LINES_TRIED = 20 /* perf's warnings may come first */
-    };
-    bool after_header = false;
-    int tried = 0;
-    for (struct str line; tried < LINES_TRIED && head_next_line(&head, &line);) {
-        struct sample_header h;
-        struct perf_frame f;
-        if (after_header && parse_frame(line, is_blank(line.ptr[0]), &f))
-            return true;
-        if (str_starts(line, "#"))
-            continue;
-        tried++;
-        after_header = parse_header(line, &h);
-        if (after_header && h.has_time && h.thread.len && h.event.len)
-            return true;
-    }
-    return false;
+    return find_form(head) != NOT_PERF;
 }
 
 static void add_frame(struct perf *p, const struct perf_frame *f)
@@ -160,7 +70,7 @@ static void add_frame(struct perf *p, const struct perf_frame *f)
     if (!str_is(f->symbol, "[unknown]"))
         pending.name = builder_string(d->builder, f->symbol);
     if (f->binary.len && !pending.inlined && !str_is(f->binary, "[unknown]")) {
-        uint32_t file = builder_string(d->builder, f->binary);
+        uint32_t file = builder_string(d->builder, path_without_deleted(f->binary));
         pending.mapping = numbering_add(&p->binaries, file);
         /* perf has looked for names already, and does not say where the file was mapped. */
         if (pending.mapping == d->mappings.len)
@@ -221,7 +131,7 @@ static void end_sample(struct perf *p)
     p->in_sample = false;
 }
 
-static void start_sample(struct perf *p, const struct sample_header *h)
+static void start_sample(struct perf *p, const struct perf_header *h)
 {
     struct draft *d = p->d;
     struct str event = h->event.len ? h->event : h->has_period ? STR("events") : STR("samples");
@@ -244,26 +154,24 @@ static void start_sample(struct perf *p, const struct sample_header *h)
     draft_label(d, STR("thread"), h->thread);
     draft_label(d, STR("cpu"), h->cpu);
     struct perf_frame f;
-    p->frame_from_header = parse_frame(h->rest, false, &f);
+    p->frame_from_header = perf_frame_parse(h->rest, perf_address_is_aligned(h->rest), &f);
     if (p->frame_from_header)
         add_frame(p, &f);
 }
 
 static bool read_line(struct perf *p, struct str line)
 {
-    struct sample_header h;
+    struct perf_header h;
     struct perf_frame f;
-    bool indented = is_blank(line.ptr[0]);
-    if (line.ptr[0] == '\t' && parse_frame(line, true, &f)) {
-        /* Most lines are these, and none of them is a header. */
-    } else if (parse_header(line, &h)) {
+    /* Headers are padded with blanks, and a command such as cc1 could pass for an address. */
+    if (line.ptr[0] != '\t' && perf_header_parse(line, &h)) {
         end_sample(p);
         if (!str_starts(h.event, "PERF_RECORD_") && !scan_literal(&h.rest, "PERF_RECORD_"))
             start_sample(p, &h);
         return true;
-    } else if (!parse_frame(line, indented, &f)) {
-        return read_source_line(p, line);
     }
+    if (!perf_frame_parse(line, is_blank(line.ptr[0]), &f))
+        return read_source_line(p, line);
     if (!p->in_sample)
         return false;
     if (p->frame_from_header) /* the call chain starts with it again */
@@ -273,13 +181,42 @@ static bool read_line(struct perf *p, struct str line)
     return true;
 }
 
+static bool read_brief_line(struct perf *p, struct str line, bool after_blank)
+{
+    struct perf_header h = {0};
+    struct perf_frame f;
+    bool is_frame = line.ptr[0] == '\t' && perf_frame_parse(line, true, &f);
+    if (after_blank || !p->in_sample) {
+        end_sample(p);
+        if (!is_frame)
+            perf_header_parse(line, &h);
+        start_sample(p, &h);
+    } else if (!is_frame) {
+        return read_source_line(p, line);
+    }
+    if (is_frame)
+        add_frame(p, &f);
+    return true;
+}
+
+/* Processor time comes before page faults and the like. */
+static uint32_t default_type(const struct draft *d)
+{
+    for (size_t i = 0; i < d->columns.len; i++) {
+        struct str event = profile_string(builder_peek(d->builder), d->columns.at[i].type);
+        if (text_has(event, "-clock") || text_has(event, "cycles"))
+            return d->columns.at[i].type;
+    }
+    return d->columns.at[0].type;
+}
+
 /* Beside a single event, the number of samples tells how far its figures can be trusted. */
 static void finish_columns(struct perf *p)
 {
     struct draft *d = p->d;
     if (d->columns.len == 0)
         draft_column(d, "samples", "count");
-    builder_info(d->builder)->default_type = d->columns.at[0].type;
+    builder_info(d->builder)->default_type = default_type(d);
     if (d->columns.len > 1 || !p->has_periods)
         return;
     uint32_t column = draft_column(d, "samples", "count");
@@ -290,8 +227,10 @@ static void finish_columns(struct perf *p)
 void perf_read(struct text_lines *lines, struct draft *d)
 {
     struct perf p = {.d = d, .first_seconds = 0x1p63};
+    bool brief = find_form(d->reading->head) == BRIEF;
     for (struct str line; lines_next(lines, &line);) {
-        if (line.ptr[0] == '#' || read_line(&p, line))
+        if (line.ptr[0] == '#' ||
+            (brief ? read_brief_line(&p, line, lines->after_blank) : read_line(&p, line)))
             continue;
         /* The frames under a header that cannot be read are not the last sample's. */
         if (lines->after_blank)

@@ -7,7 +7,7 @@
 /* docs/formats.md states these. */
 #define DEFAULT_MAX_SIZE (UINT64_C(2) << 30)
 enum {
-    /* Jansson holds a whole document, in up to 20 times its size. */
+    /* Jansson holds a whole document, in many times its size. */
     DEFAULT_MAX_JSON_SIZE = 256 << 20,
     MAX_COMPRESSION_LAYERS = 4,
     MAX_LINE_BYTES = 64 << 20,

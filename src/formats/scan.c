@@ -104,6 +104,11 @@ struct str symbol_without_offset(struct str symbol)
     return str_ends(str_head(symbol, end), "+0x") ? str_head(symbol, end - 3) : symbol;
 }
 
+struct str path_without_deleted(struct str path)
+{
+    return str_head(path, path.len - (str_ends(path, " (deleted)") ? strlen(" (deleted)") : 0));
+}
+
 bool split_file_line(struct str s, struct str *file, int64_t *line)
 {
     size_t colon = str_find_last(s, ':');

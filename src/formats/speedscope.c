@@ -1,4 +1,6 @@
 /* speedscope's own format: a table of frames, and profiles that hold either samples or events. */
+#include <inttypes.h>
+
 #include "call_tree.h"
 #include "json.h"
 
@@ -66,7 +68,9 @@ static uint32_t location_of(struct speedscope *s, const json_t *frame)
     int64_t index;
     if (json_whole(frame, &index) && (uint64_t)index < s->locations.len)
         return s->locations.at[index];
-    fail_profile(s, "uses a frame that is missing from the table");
+    reading_fail(s->d->reading, HINT_DAMAGED,
+                 "profile %zu of this speedscope file uses frame %" PRId64 ", which is missing",
+                 s->number, index);
     return ID_NONE;
 }
 

@@ -155,7 +155,7 @@ static bool read_rows(struct table *t)
 /* The first row that is no number with this decimal mark, or NULL. */
 static const struct table_row *read_numbers(struct table *t, char mark)
 {
-    for (struct table_row *row = t->rows.at; row < t->rows.at + t->rows.len; row++)
+    for (struct table_row *row = t->rows.at; row && row < t->rows.at + t->rows.len; row++)
         if (!spelled_number_read(row->count, mark, &row->number))
             return row;
     return NULL;

@@ -57,7 +57,8 @@ class KnownAnswers(Case):
 
     def test_our_files_draw_in_every_pane(self):
         good = {row["file"] for row in table(CASES / "cases.tsv") if row["expect"] == "ok"}
-        for path in [*(CASES / name for name in sorted(good)), *(DATA / "prometheus").iterdir()]:
+        others = [*(DATA / "prometheus").iterdir(), *(DATA / "formats").iterdir()]
+        for path in [*(CASES / name for name in sorted(good)), *others]:
             with self.subTest(file=path.name):
                 self.assert_draws(path)
 
