@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the missing packages of some groups, or with --check only names them.
-# Usage: deps.sh [--check] build|test|system|package|lint|go ...
+# Usage: deps.sh [--check] build|test|system|package|lint|fuzz|go ...
 set -eu
 
 # Group, how to look for it, what to look for, Debian package, and what it is elsewhere.
@@ -46,6 +46,8 @@ lint command shellcheck shellcheck ShellCheck
 lint command flake8 flake8 Flake8
 lint command mypy mypy mypy
 lint command mandoc mandoc mandoc
+fuzz command clang clang Clang
+fuzz fuzzer clang libclang-rt-dev libFuzzer and the sanitizers for Clang
 go command go golang-go Go
 LIST
 }
@@ -54,6 +56,7 @@ present() {
     case $1 in
     command) command -v "${2%% *}" ;;
     header) echo "#include <$2>" | ${CC:-cc} -E - ;;
+    fuzzer) echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | "$2" -fsanitize=fuzzer -x c -o /dev/null - ;;
     library) ${PKG_CONFIG:-pkg-config} --exists "$2" ;;
     esac >/dev/null 2>&1
 }

@@ -50,7 +50,7 @@ static void add_text_row(struct buf *out, const struct set_file *f)
 static void add_text(struct buf *out, const struct set *sets, size_t count)
 {
     buf_printf(out, "  %-*s %9s %11s  file\n", KIND_WIDTH, "kind", "duration", "total");
-    for (const struct set *set = sets; set < sets + count; set++) {
+    for (const struct set *set = sets; set && set < sets + count; set++) {
         buf_puts(out, describe_time(set->time_ns, true).text);
         if (set->pid)
             buf_printf(out, "  pid %" PRId64, set->pid);
@@ -85,7 +85,7 @@ static json_t *json_file(const struct set_file *f)
 static void add_json(struct buf *out, const struct set *sets, size_t count)
 {
     json_t *rows = json_array();
-    for (const struct set *set = sets; set < sets + count; set++) {
+    for (const struct set *set = sets; set && set < sets + count; set++) {
         json_t *files = json_array();
         for (size_t i = 0; i < set->file_count; i++)
             json_array_append_new(files, json_file(&set->files[i]));
@@ -108,7 +108,7 @@ static void add_csv(struct buf *out, const struct set *sets, size_t count)
 {
     buf_puts(out,
              "name,time,pid,reason,kind,path,state,size,duration_ns,total,type,unit,problem\n");
-    for (const struct set *set = sets; set < sets + count; set++) {
+    for (const struct set *set = sets; set && set < sets + count; set++) {
         for (const struct set_file *f = set->files; f < set->files + set->file_count; f++) {
             csv_add_text(out, set->name);
             buf_printf(out, "%s,", utc_time(set->time_ns).text);

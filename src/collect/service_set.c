@@ -75,7 +75,7 @@ bool service_set_keep(const struct service_files *s, struct set_writer *w, bool 
     if (!any)
         return false;
     *copied = choose_folder(s, w);
-    for (const struct set_file *f = s->current.at; f < s->current.at + s->current.len; f++) {
+    for (const struct set_file *f = s->current.at; f && f < s->current.at + s->current.len; f++) {
         struct str path = arena_str(&w->out->arena, str_of(f->path));
         struct error err;
         if (f->state != SET_FILE_WHOLE && f->state != SET_FILE_TRACE) {

@@ -204,7 +204,7 @@ static void sort_blocks(struct tree *t, const struct span *span, uint32_t *place
     if (t->blocks.len < 2)
         return;
     const uint32_t *from = t->order + span->begin;
-    for (const struct block *b = t->blocks.at; b < t->blocks.at + t->blocks.len; b++) {
+    for (const struct block *b = t->blocks.at; b && b < t->blocks.at + t->blocks.len; b++) {
         memcpy(t->sorted + places[b->group], from, b->size * sizeof *from);
         places[b->group] += b->size;
         from += b->size;

@@ -68,7 +68,7 @@ static struct flame_box split_children(const struct flame_graph *g, uint32_t id,
                                                nodes[tree_branch(g->tree, i).node].name, i});
         } else if (size) {
             rest.narrow_count++;
-            rest.size += size;
+            saturating_add(&rest.size, size);
         }
     }
     vec_sort(&children, widest_first);
@@ -114,17 +114,18 @@ void flame_lay_out(const struct flame_graph *g, uint32_t zoom, int width, flame_
         struct flame_box rest = split_children(g, parent.branch, one_cell, &children);
         for (size_t j = 0; j < children.len; j++) {
             int64_t size = flame_size(g, children.at[j]);
-            vec_push(out, (struct flame_box){children.at[j], rest.depth, 0,
-                                             cell_at(offset, whole, width),
-                                             cell_at(offset + size, whole, width), size});
+            int left = cell_at(offset, whole, width);
             vec_push(&offsets, offset);
-            offset += size;
+            saturating_add(&offset, size); /* two sides together may not fit */
+            vec_push(out, (struct flame_box){children.at[j], rest.depth, 0, left,
+                                             cell_at(offset, whole, width), size});
         }
         if (rest.narrow_count) {
             rest.left = MIN(cell_at(offset, whole, width), parent.right - 1);
-            rest.right = MAX(cell_at(offset + rest.size, whole, width), rest.left + 1);
-            vec_push(out, rest);
             vec_push(&offsets, offset);
+            saturating_add(&offset, rest.size);
+            rest.right = MAX(cell_at(offset, whole, width), rest.left + 1);
+            vec_push(out, rest);
         }
     }
     vec_release(&offsets);

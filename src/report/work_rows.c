@@ -59,7 +59,7 @@ void work_rows_fill(const struct work *w, const struct engine *e, struct tag_row
     if (!w || count == 0)
         return;
     uint32_t key = engine_profile(e)->labels.at[rows[0].label].key;
-    for (struct tag_row *row = rows; row < rows + count; row++) {
+    for (struct tag_row *row = rows; row && row < rows + count; row++) {
         const struct work_count *found = work_find(w, key, row->filter.value);
         row->has_work = found != NULL;
         row->work = found ? found->count : 0;

@@ -111,7 +111,7 @@ static size_t name_lookups(struct job *job, const struct located *files, struct 
     symbol_table_read(&code, &files->code);
     symbol_table_read(&debug, &files->debug);
     size_t named = 0;
-    for (const struct lookup *l = lookups; l < lookups + count; l++) {
+    for (const struct lookup *l = lookups; l && l < lookups + count; l++) {
         struct found_frame only = {0};
         struct found_frame *frames = l->frame_count ? l->frames : &only;
         struct found_frame *outer = &frames[MAX(l->frame_count, 1) - 1];

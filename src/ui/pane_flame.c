@@ -114,7 +114,7 @@ static bool return_to_frame(struct flame_state *f)
 static void go_to_widest_frame(struct flame_state *f)
 {
     const struct flame_box *widest = NULL;
-    for (const struct flame_box *box = f->boxes.at; box < f->boxes.at + f->boxes.len; box++)
+    for (const struct flame_box *box = f->boxes.at; box && box < f->boxes.at + f->boxes.len; box++)
         if (!box->narrow_count && flame_node_of(f, box->branch) == f->node &&
             (!widest || box->size > widest->size))
             widest = box;

@@ -114,7 +114,7 @@ static const char *filter_mark(const struct ui *ui, const struct tags_line *line
     const struct profile *p = engine_profile(ui->engine);
     const char *mark = "";
     *selected = true;
-    for (const struct filter *f = q->filters; f < q->filters + q->filter_count; f++) {
+    for (const struct filter *f = q->filters; f && f < q->filters + q->filter_count; f++) {
         if (f->side == FOR_BASE || !filter_is_on_labels(f) ||
             !str_equal(f->key, profile_key_name(p, line->key)))
             continue;

@@ -1,0 +1,27 @@
+# make test-fuzz       run each fuzz target for a few seconds, with a fixed seed
+# make fuzz            run each for FUZZ_SECONDS, and keep what it learns in build/fuzz/corpus
+
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+FUZZ_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_fuzz.c,$(wildcard tests/fuzz/*.c)))
+FUZZ_CFLAGS := -O1 -gline-tables-only -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link \
+	-fno-sanitize-recover=all
+
+.PHONY: fuzzers fuzz-programs test-fuzz fuzz
+
+$(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(FUZZ_SUPPORT) $(BUILD)/libproftop.a
+	@$(LINK) -fsanitize=fuzzer -Wl,--wrap=file_read,--wrap=http_run
+
+fuzz-programs: $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/%_fuzz)
+
+fuzzers:
+	@scripts/deps.sh fuzz
+	@$(MAKE) -s -j$(JOBS) BUILD=build/fuzz CC=clang CFLAGS="$(FUZZ_CFLAGS)" fuzz-programs
+
+test-fuzz: fuzzers
+	@$(PYTHON) tests/run.py --build build/fuzz fuzz
+
+fuzz: fuzzers
+	@FUZZ_SECONDS=$(FUZZ_SECONDS) $(PYTHON) tests/run.py --build build/fuzz fuzz $(FUZZ_ONLY:%=-k %)
+
+-include $(wildcard $(BUILD)/tests/fuzz/*.d)

@@ -1,0 +1,215 @@
+#include "harness.h"
+
+#include <stdio.h>
+
+#include "proftop/formats/load.h"
+#include "proftop/io/bytes.h"
+#include "proftop/io/http.h"
+
+#include "../../src/cli/command.h"
+#include "../../src/cli/complete.h"
+#include "../../src/cli/report_hooks.h"
+
+enum {
+    /* A few kB of input can unpack to gigabytes, which only slows the search. */
+    MAX_UNPACKED_BYTES = 256 << 10
+};
+
+void require(bool holds, const char *what)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "does not hold: %s\n", what);
+    abort();
+}
+
+void require_explained(const struct error *err)
+{
+    require(err->cause[0] && err->hint[0], "an error has a cause and a next step");
+}
+
+static struct str answer;
+
+void harness_answer_with(struct str bytes)
+{
+    answer = bytes;
+}
+
+bool answer_file(const char *path, size_t limit, struct buf *out,
+                 struct error *err) __asm__("__wrap_file_read");
+bool answer_calls(struct http_call *calls, size_t count, const struct http_options *options,
+                  const struct http_control *control) __asm__("__wrap_http_run");
+
+bool answer_file(const char *path, size_t limit, struct buf *out, struct error *err)
+{
+    (void)path;
+    buf_add(out, str_head(answer, limit));
+    return answer.len || error_set(err, "No such file or directory");
+}
+
+bool answer_calls(struct http_call *calls, size_t count, const struct http_options *options,
+                  const struct http_control *control)
+{
+    (void)options;
+    (void)control;
+    for (size_t i = 0; i < count; i++) {
+        calls[i].ok = true;
+        calls[i].status = 200;
+        buf_add(&calls[i].body, answer);
+    }
+    return true;
+}
+
+struct profile *harness_load(struct str bytes)
+{
+    struct buf notes = {0};
+    struct error err = {0};
+    struct stream *in = bytes_stream(bytes);
+    struct profile *p = load_stream(
+        in, "input", &(struct load_options){.notes = &notes, .max_size = MAX_UNPACKED_BYTES}, &err);
+    if (!p)
+        require_explained(&err);
+    stream_close(in);
+    buf_release(&notes);
+    return p;
+}
+
+const struct profile *harness_profile(const char *path)
+{
+    static struct intern paths;
+    static VEC(struct profile *) loaded;
+    uint32_t id = intern_add(&paths, str_of(path));
+    if (id >= loaded.len) {
+        struct buf notes = {0};
+        struct error err;
+        vec_push(&loaded, load_files(&path, 1, &(struct load_options){.notes = &notes}, &err));
+        require(vec_last(&loaded) != NULL, "the test data is there");
+        buf_release(&notes);
+    }
+    return loaded.at[id];
+}
+
+static bool keep_dot(struct str dot, struct buf *out, struct error *err)
+{
+    (void)err;
+    buf_add(out, dot);
+    return true;
+}
+
+void session_init(struct session *s, const struct profile *p)
+{
+    static const char *const sources[] = {"input"};
+    static struct report_hooks hooks;
+    hooks = (struct report_hooks){report_hooks.encode_profile, keep_dot};
+    *s = (struct session){.workspace = {.engine = engine_new(p),
+                                        .source_files = source_files_new(answer_file),
+                                        .hooks = &hooks,
+                                        .sources = sources,
+                                        .source_count = 1,
+                                        .title = STR("input")},
+                          .settings = settings_default()};
+    s->settings.query.compare = p->info.has_base ? COMPARE_PROFILES : COMPARE_OFF;
+}
+
+/* CSV may keep a carriage return inside quotes. */
+static void require_safe(struct str text)
+{
+    uint32_t code;
+    for (size_t length; text.len; text = str_tail(text, length)) {
+        length = utf8_decode(text, &code);
+        require(length > 0, "output is UTF-8");
+        require(code == '\n' || code == '\t' || code == '\r' || !char_is_control(code),
+                "output has no control character");
+    }
+}
+
+void session_report(struct session *s)
+{
+    struct buf out = {0};
+    struct buf notes = {0};
+    struct error err = {0};
+    if (report_run(&s->workspace, &s->settings, &out, &notes, &err) == REPORT_ERROR)
+        require(err.cause[0], "an error has a cause");
+    else if (s->settings.report.kind == REPORT_PROTO)
+        profile_free(harness_load(buf_str(&out)));
+    else
+        require_safe(buf_str(&out));
+    require_safe(buf_str(&notes));
+    buf_release(&out);
+    buf_release(&notes);
+}
+
+static bool exists(const char *path)
+{
+    return path[0] == 'x';
+}
+
+static bool write_nowhere(const struct workspace *w, const char *path, struct str bytes,
+                          struct error *err)
+{
+    (void)w;
+    (void)bytes;
+    return path[0] != '/' || error_set(err, "Permission denied");
+}
+
+static bool refuse_order(void *context, const struct ui_order *order, struct error *err)
+{
+    (void)context;
+    (void)order;
+    return error_set(err, "nothing opens here");
+}
+
+static const struct catalog *list_two_sets(void *context, struct error *err)
+{
+    static struct catalog_entry entries[4];
+    static const struct catalog catalog = {{"folder", 6}, {entries, COUNT_OF(entries), 0}, 0, -1};
+    (void)context;
+    (void)err;
+    for (int i = 0; i < (int)COUNT_OF(entries); i++)
+        entries[i] = (struct catalog_entry){.set = i / 2,
+                                            .heading = STR("today"),
+                                            .described = true,
+                                            .opens = i < 3,
+                                            .kind = i % 2 ? STR("heap") : STR("cpu")};
+    return &catalog;
+}
+
+bool session_open_screen(struct session *s, int width, int height, enum charset charset)
+{
+    static const struct ui_host host = {.parse_command = command_parse,
+                                        .complete = command_complete,
+                                        .file_exists = exists,
+                                        .write_file = write_nowhere,
+                                        .order = refuse_order,
+                                        .list = list_two_sets};
+    struct error err;
+    s->settings.report.kind = REPORT_NONE;
+    s->ui = ui_new(&s->workspace, &host, &s->settings, &err);
+    if (s->ui)
+        ui_resize(s->ui, width, height, charset);
+    return s->ui != NULL;
+}
+
+void session_draw(struct session *s)
+{
+    ui_draw(s->ui, &s->canvas);
+    for (int y = 0; y < s->canvas.height; y++) {
+        int width = 0;
+        for (int x = 0; x < s->canvas.width; x++) {
+            const struct cell *cell = canvas_cell(&s->canvas, x, y);
+            if (cell->text[0] && (cell->text[0] < ' ' || cell->text[0] > '~' || cell->text[1]))
+                require(text_width(str_of(cell->text), s->canvas.charset) == cell->width,
+                        "a cell needs no escape, and is as wide as it says");
+            width += cell->width;
+        }
+        require(width == s->canvas.width, "a row is whole");
+    }
+}
+
+void session_release(struct session *s)
+{
+    canvas_release(&s->canvas);
+    ui_free(s->ui);
+    source_files_free(s->workspace.source_files);
+    engine_free(s->workspace.engine);
+}

@@ -1,0 +1,98 @@
+"""Where each run starts: the project's own test data, and a few lines for each small parser."""
+
+import gzip
+import re
+import zlib
+
+from packers import lz4_frame, lz4_legacy, skippable_frame, zstd_frame
+from product import CASES, DATA, TENANTD, TOP
+
+FORMATS = DATA / "formats"
+
+
+def files(folder, *patterns):
+    return [path.read_bytes() for pattern in patterns for path in sorted(folder.glob(pattern))]
+
+
+def pprof():
+    """Unpacked too, since a changed byte of gzip data rarely gets past its checksum."""
+    packed = files(CASES, "*.pb*", "*.out") + files(TENANTD, "r1/goroutine*", "r1/mutex*")
+    plain = []
+    for data in packed:
+        try:
+            plain.append(gzip.decompress(data))
+        except (OSError, EOFError, ValueError, zlib.error):
+            pass
+    small = (CASES / "odd-wire.pb").read_bytes()
+    wrapped = [zstd_frame(small), lz4_frame(small), lz4_legacy(small)]
+    return packed + plain + wrapped + [skippable_frame(b"note") + wrapped[0]]
+
+
+def legacy():
+    return files(FORMATS, "go-*", "gperftools-*", "java-*", "jemalloc*")
+
+
+def stacks():
+    texts = files(FORMATS, "dump-*", "perf-*", "*.folded") + files(CASES, "*.folded")
+    return texts + [text.decode().encode("utf-16") for text in files(FORMATS, "*.folded")]
+
+
+def json():
+    return files(FORMATS, "*.json", "*.cpuprofile")
+
+
+def words():
+    lines = [
+        "wtenant;jobs\r\nacme;1.234,5\r\n\"a\"\"b\";3E+02\r\n",
+        'm# TYPE jobs_total counter\njobs_total{tenant="acme",} 1\n'
+        '\fjobs_total{tenant="acme"} 1.5e+03 17\n{"jobs_total",tenant="a\\"\\n"} 2\n',
+        "f-tags\n-tagfocus=tenant=a,b\n-tag_range\nbytes=1kb:2mb\n-format=csv\n-seconds=1m30s",
+        "f-list=main\n-base_tag=tenant=acme\n-fail_above=5%\n-screen=80x24\n-header=A: b",
+        "f-dot\n-nodefraction=0.1\n-tagroot=tenant\n-unit=ms\n-max_size=4GB\n-tagignore=1:5",
+        "c# defaults\nnodecount = 5\n-hide='runtime\\.'\nsample_index=goroutine\nascii\n",
+        ":top10 -cum main -runtime >out",
+        ":tagfocus=tenant=acme",
+        ":crosstab tenant,kind",
+        ":peek ma",
+        "uhttps://me:p%40ss@[::1]:6060/x/debug/pprof/heap?seconds=3&token=a#b\f../up?x=1",
+        "uhost.example:6060\fAuthorization: Bearer abc",
+        "uhttp://10.1.2.3/\f.example.com,10.0.0.0/8,host:80",
+        "t2026-01-02T03:04:05.5+01:00",
+        't{service_name="api",tenant=~"a.*"}@now-1h..12:30\fcpu{a!="b\\""}',
+        "t1h30m",
+        "n20240726T154302_12_my_svc_cpu.out",
+        'n{"reason":"busy","work_metric":"jobs","watched_ms":1,"files":["a"]}',
+        "nName:\tx\nVmRSS:\t 12 kB\n",
+        "r<tr><td>2</td><td><a href='heap?debug=1'>heap</a></td></tr><a href=\"profile\">",
+        "rnum_symbols: 1\n0x10 _ZN4mesh4Grid2atEi\n0x20\tmain.main\n",
+        'sexample.com/Kv@v1.2.0/a.go\f\nmodule "example.com/kv" // x\nreplace a => ../b\nuse ./c\n',
+        "d_ZNK4mesh4GridISt4pairIifELi3EEclEii.cold",
+        "d_RNvXs1_NtCs1a_4core7convertNtB5_4Into4into",
+        "d<quay::Dock<T> as core::ops::Drop>::drop::{{closure}}",
+        "spackage main\n\n// decode\nfunc decode() {\n\t/* x */ work()\n}\n",
+    ]
+    return [line.encode() for line in lines] + [b"w" + (TENANTD / "r1/work.csv").read_bytes()]
+
+
+def keys():
+    scripts = [
+        "j<Enter>;2j<Space>;x;uU0",
+        "4jl<Enter>;rcH.;/ma<Enter>nN;z;T",
+        "m]d;D=~;4;3;5j<Enter>;v",
+        "pl<Enter>;<Esc>!j<Enter>;i<PageDown>;<Esc>?G;",
+        ":ta<Tab><Tab><Enter>;:top -cum<Enter>;<Esc>:<Up><C-w><C-a><Del><Enter>",
+        "&m.i<BS><Left>;<Enter>y;<Esc>ea.csv<Enter>;E",
+        "tasI%fwFL[;<S-Tab><C-d><End>;@5(@x*`!!;`~/;M",
+        "o;j<Space>j<Enter>;d<Esc>AR;",
+    ]
+    return [bytes([first]) + script.encode() for script in scripts for first in range(12)]
+
+
+def dictionary(*sources):
+    """The short strings in a parser's source, which are the words that it looks for."""
+    found = set()
+    for pattern in sources:
+        for path in TOP.glob(pattern):
+            found.update(re.findall(r'"([ !#-\[\]-~]{2,24})"', path.read_text("utf-8")))
+    found.update(("9223372036854775807", "-9223372036854775808", "0xffffffffffffffff", "1e308"))
+    return "".join(f'"{word}"\n' for word in sorted(found))

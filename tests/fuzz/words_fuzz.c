@@ -1,0 +1,225 @@
+/* The parsers of all that is not a profile. The first letter picks one, and the rest is its text.
+ */
+#include "proftop/base/clock.h"
+#include "proftop/collect/fetch.h"
+#include "proftop/formats/work_counts.h"
+#include "proftop/io/file.h"
+#include "proftop/io/url.h"
+#include "proftop/profile/names.h"
+#include "proftop/symbols/demangle.h"
+#include "proftop/symbols/symbols.h"
+
+#include "../../src/cli/command.h"
+#include "../../src/cli/complete.h"
+#include "../../src/cli/config.h"
+#include "../../src/collect/moment.h"
+#include "../../src/collect/proc_file.h"
+#include "../../src/collect/question.h"
+#include "../../src/collect/set_names.h"
+#include "../../src/collect/set_record.h"
+#include "../../src/io/proxy.h"
+#include "../../src/io/route.h"
+#include "../../src/report/source_fit.h"
+#include "../../src/report/source_search.h"
+#include "harness.h"
+
+#define NOW_MS INT64_C(1800000000000)
+#define LABELLED "testdata/formats/go-goroutine.txt"
+#define SERVER "http://server.invalid/debug/pprof/"
+
+/* The text, and the same cut at its first form feed. All three end in a NUL. */
+struct words {
+    struct str whole, first, second;
+    struct arena arena;
+    struct buf out;
+    struct error err;
+};
+
+static void show_work(struct work *work, bool ok)
+{
+    if (ok) {
+        struct session s;
+        session_init(&s, harness_profile(LABELLED));
+        s.workspace.work = work;
+        s.settings.report.kind = REPORT_TAGS;
+        s.settings.report.format = (enum report_format)(work->counts.len % 3);
+        session_report(&s);
+        if (session_open_screen(&s, 80, 24, CHARSET_UTF8))
+            session_draw(&s);
+        session_release(&s);
+    }
+    work_release(work);
+}
+
+static void work_table(struct words *w)
+{
+    struct work work = {0};
+    show_work(&work, work_read_table(w->whole, harness_profile(LABELLED), &work, &w->out, &w->err));
+}
+
+static void metrics(struct words *w)
+{
+    struct work work = {0};
+    double sum;
+    metrics_sum(w->first, STR("jobs_total"), &sum);
+    show_work(&work, work_read_counter(w->first, w->second, STR("jobs_total"),
+                                       harness_profile(LABELLED), &work, &w->out, &w->err));
+}
+
+static void report_with(struct options *o, struct words *w)
+{
+    struct session s;
+    session_init(&s, harness_profile(LABELLED));
+    config_fit(o, harness_profile(LABELLED), &w->arena);
+    s.settings = o->settings;
+    s.settings.query.compare = query_is_split(&s.settings.query) ? COMPARE_SELECTIONS : COMPARE_OFF;
+    s.settings.report.kind = MAX(s.settings.report.kind, REPORT_TOP);
+    session_report(&s);
+    session_release(&s);
+}
+
+static void flag_words(struct words *w)
+{
+    struct options o = {.settings = settings_default()};
+    str_vec words = {0};
+    struct str rest = w->whole;
+    for (struct str word; str_next(&rest, '\n', &word);)
+        vec_push(&words, str_of(arena_str(&w->arena, word).ptr));
+    bool ok = true;
+    for (size_t at = 0; ok && at < words.len;)
+        ok = words.at[at].len > 1 && words.at[at].ptr[0] == '-' &&
+             flag_apply_words(&words, &at, &o, &w->arena, &w->err);
+    if (ok)
+        report_with(&o, w);
+    vec_release(&words);
+    vec_release(&o.fetch.http.headers);
+}
+
+static void settings_file(struct words *w)
+{
+    struct options o = {.settings = settings_default(), .config = STR("config")};
+    if (config_apply(&o, &w->arena, &w->err))
+        report_with(&o, w);
+    vec_release(&o.fetch.http.headers);
+}
+
+static void prompt_line(struct words *w)
+{
+    struct session s;
+    str_vec choices = {0};
+    session_init(&s, harness_profile(LABELLED));
+    command_complete(&s.workspace, w->whole, &w->arena, &choices);
+    if (command_parse(&s.workspace, w->whole, &s.settings, &w->arena, &w->err) &&
+        s.settings.report.kind != REPORT_NONE)
+        session_report(&s);
+    vec_release(&choices);
+    session_release(&s);
+}
+
+static void urls(struct words *w)
+{
+    const char *name = w->first.ptr;
+    struct url u = url_split(w->first);
+    struct str host;
+    uint16_t port;
+    url_join(&w->out, &u);
+    url_add_public(&w->out, w->first);
+    url_resolve(&w->out, &u, w->second);
+    url_decode(&w->out, u.path);
+    if (url_host_port(u.authority, &host, &port))
+        proxy_exempts(w->second, host, port);
+    fetch_is_index(name);
+    fetch_kind(name);
+    fetch_display_name(name, &w->arena);
+    fetch_sibling_url(name, "heap", 1500, &w->arena);
+    fetch_metrics_url(name, &w->arena);
+    struct http_call call = {.url = fetch_url(name, 0, &w->arena)};
+    struct http_options options = {0};
+    struct route route;
+    fetch_duration_ms(call.url);
+    vec_push(&options.headers, w->second);
+    if (route_plan(&route, call.url, &call, &options, &w->arena, &w->err))
+        route_redact(&w->out, w->whole, &route, &call, &options);
+    vec_release(&options.headers);
+}
+
+static void times_and_queries(struct words *w)
+{
+    int64_t ms;
+    struct question q;
+    duration_parse(w->first, &ms);
+    moment_parse(str_trim(w->first), NOW_MS, &ms);
+    if (question_read(&q, &(struct pyroscope_query){.query = w->second}, w->first, NOW_MS,
+                      &w->arena, &w->err))
+        question_selector(&q, STR("tenant"), w->second, &w->arena);
+}
+
+static void capture_files(struct words *w)
+{
+    struct set_name name;
+    if (set_name_parse(w->whole, &name))
+        set_clock_to_unix_s(name.clock_s);
+    set_kind_of_plain_name(w->whole);
+    proc_number(proc_field(w->whole, "VmRSS:"), 0);
+    struct set_record record = set_record_read("set.json", &w->arena);
+    vec_release(&record.files);
+}
+
+static void server_replies(struct words *w)
+{
+    struct http_options options = {0};
+    struct fetch_index index = {0};
+    fetch_index_read(SERVER, &options, -1, &index, &w->err);
+    fetch_index_release(&index);
+    struct profile *p = harness_load(STR("goroutine profile: total 1\n1 @ 0x11 0x21\n"));
+    symbols_from_server(p, SERVER "symbol", &options, -1, &w->out);
+    demangle_profile(p, DEMANGLE_SHORT, false);
+    profile_free(p);
+}
+
+static void symbol_names(struct words *w)
+{
+    demangle_symbol(&w->out, w->whole, (enum demangle_style)(w->whole.len % DEMANGLE_NONE));
+    name_add_short(&w->out, w->whole);
+    name_package(w->whole);
+    name_simplified(w->whole);
+}
+
+/* Every file that is asked for holds the text, be it go.mod or the source. */
+static void source_code(struct words *w)
+{
+    struct session s;
+    session_init(&s, harness_profile(LABELLED));
+    source_mentions(source_files_find(s.workspace.source_files, w->first, STR("")), w->first);
+    str_vec paths = {0};
+    go_paths_in_module(&paths, file_read, STR("top"), w->first, &w->arena);
+    go_paths_in_cache(&paths, w->first, &w->arena);
+    vec_release(&paths);
+    s.settings.report.kind = REPORT_LIST;
+    s.settings.report.argument = STR("main");
+    session_report(&s);
+    session_release(&s);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const struct {
+        char letter;
+        void (*parse)(struct words *w);
+    } parsers[] = {
+        {'w', work_table},     {'m', metrics},     {'f', flag_words},        {'c', settings_file},
+        {':', prompt_line},    {'u', urls},        {'t', times_and_queries}, {'n', capture_files},
+        {'r', server_replies}, {'s', source_code}, {'d', symbol_names},
+    };
+    struct words w = {0};
+    w.whole = arena_str(&w.arena, str_tail((struct str){(const char *)data, size}, 1));
+    str_cut(w.whole, '\f', &w.first, &w.second);
+    w.first = arena_str(&w.arena, w.first);
+    harness_answer_with(w.whole);
+    for (size_t i = 0; size && i < COUNT_OF(parsers); i++)
+        if (parsers[i].letter == (char)data[0])
+            parsers[i].parse(&w);
+    arena_release(&w.arena);
+    buf_release(&w.out);
+    return 0;
+}
