@@ -47,18 +47,22 @@ static void *prefer_huge_pages(void *block, size_t bytes)
 void mem_tune(void)
 {
 #if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-    /* Small tables then reuse one heap of huge pages, and do not each fault in their own. */
+    /* A small profile then fits in one heap of huge pages, and its tables do not each fault in
+     * their own. Beyond that heap, a table is mapped by itself: it grows without a copy, costs only
+     * as much as is written, and is given back when it is freed. */
     enum {
-        HEAP_STEP = 32 << 20
+        FIRST_HEAP = 8 << 20,
+        MAPPED_FROM = 256 << 10,
     };
-    mallopt(M_MMAP_THRESHOLD, LARGE_BYTES);
-    mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP);
-    mallopt(M_TOP_PAD, HEAP_STEP);
+    mallopt(M_MMAP_THRESHOLD, MAPPED_FROM);
+    mallopt(M_TRIM_THRESHOLD, 8 * FIRST_HEAP);
+    mallopt(M_TOP_PAD, FIRST_HEAP);
     mallopt(M_ARENA_MAX, 1);
-    char *first = malloc(LARGE_BYTES / 2);
+    char *first = malloc(MAPPED_FROM - 4096);
     if (first)
-        prefer_huge_pages(first, HEAP_STEP);
+        prefer_huge_pages(first, FIRST_HEAP);
     free(first);
+    mallopt(M_TOP_PAD, MAPPED_FROM);
 #endif
 }
 

@@ -1,4 +1,6 @@
 /* From filters to the weight of each stack, and from those to the sum of each step. */
+#include "proftop/base/parallel.h"
+
 #include "stack_mask.h"
 #include "state.h"
 #include "truncation.h"
@@ -224,24 +226,58 @@ const int64_t *selection_stacks(struct selection *s, enum measure measure)
     return stacks;
 }
 
-const uint64_t *selection_steps(struct selection *s, enum measure measure)
+/* The pass from stack weights to step sums. It writes nothing but `sums`. */
+struct spreading {
+    const struct layout *layout;
+    struct stack_range stacks;
+    struct sums *sums;
+};
+
+static struct spreading prepare_spreading(struct selection *s, enum measure measure)
 {
-    struct sums *sums = selection_sums(s, measure);
-    if (sums->steps_fresh)
-        return sums->steps;
     struct engine *e = s->engine;
     const struct layout *l = engine_layout(e);
-    const int64_t *stacks = selection_stacks(s, measure);
+    selection_stacks(s, measure);
     engine_announce_work(e);
-    if (sums->steps)
-        memset(sums->steps, 0, l->steps.len * sizeof *sums->steps);
-    else
-        sums->steps = mem_alloc(l->steps.len, sizeof *sums->steps);
-    prefix_lists_spread(&l->paths, stacks, e->measures.stacks[s->of_base_profile].first,
-                        e->measures.stacks[s->of_base_profile].end, sums->steps);
-    sums->steps_fresh = true;
     e->runs[STAGE_STEP_SUMS]++;
-    return sums->steps;
+    return (struct spreading){l, e->measures.stacks[s->of_base_profile],
+                              selection_sums(s, measure)};
+}
+
+static void spread(void *spreading)
+{
+    const struct spreading *job = spreading;
+    struct sums *sums = job->sums;
+    if (sums->steps)
+        memset(sums->steps, 0, job->layout->steps.len * sizeof *sums->steps);
+    else
+        sums->steps = mem_alloc(job->layout->steps.len, sizeof *sums->steps);
+    prefix_lists_spread(&job->layout->paths, sums->stacks, job->stacks.first, job->stacks.end,
+                        sums->steps);
+    sums->steps_fresh = true;
+}
+
+/* Whoever asks for one side of a comparison is about to ask for the other. */
+const uint64_t *selection_steps(struct selection *s, enum measure measure)
+{
+    enum {
+        STACKS_WORTH_A_THREAD = 20000
+    };
+    struct engine *e = s->engine;
+    if (selection_sums(s, measure)->steps_fresh)
+        return selection_sums(s, measure)->steps;
+    struct spreading own = prepare_spreading(s, measure);
+    struct selection *other = s == &e->selection ? engine_base(e)
+                              : s == &e->base    ? &e->selection
+                                                 : NULL;
+    if (other && !selection_sums(other, measure)->steps_fresh &&
+        profile_stack_count(e->profile) >= STACKS_WORTH_A_THREAD) {
+        struct spreading aside = prepare_spreading(other, measure);
+        in_parallel(spread, &own, &aside);
+    } else {
+        spread(&own);
+    }
+    return own.sums->steps;
 }
 
 int64_t selection_total(const struct selection *s)

@@ -8,6 +8,7 @@
 struct import {
     struct builder *builder;
     struct intern mappings, functions, locations; /* by identity; ids equal the builder's */
+    bool apart; /* stacks will not be compared, so locations need not be */
 
     /* While aligning: the functions there were before, by name and the base name of their file. */
     bool aligning;

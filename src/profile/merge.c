@@ -288,6 +288,7 @@ struct profile *merge_pair(const struct profile *p, const struct profile *base, 
 {
     struct merge *m = merge_new();
     struct side sides[] = {{.p = p}, {.p = base}};
+    m->import.apart = true;
     bool ok = add_side_tables(m, &sides[0], err);
     import_start_aligning(&m->import);
     ok = ok && add_side_tables(m, &sides[1], err) && add_side_samples(m, &sides[0], err);

@@ -35,14 +35,24 @@ static inline void aim(const struct stack_trie *t, struct descent *d)
     hash_index_prefetch(&t->forks, d->hash);
 }
 
-static void prefetch_record(const struct stack_trie *t, const struct descent *d)
+/* Unless these are inlined, GCC sees no effect in them and drops the calls. */
+#define PREFETCHER __attribute__((always_inline)) static inline
+
+PREFETCHER void prefetch_tail(const struct stack_trie *t, uint32_t record)
+{
+    enum {
+        CACHE_LINE_WORDS = 16
+    };
+    __builtin_prefetch(t->records.at + record);
+    __builtin_prefetch(t->records.at + MIN(record + CACHE_LINE_WORDS, t->records.len));
+}
+
+PREFETCHER void prefetch_record(const struct stack_trie *t, const struct descent *d)
 {
     struct hash_probe probe = hash_index_probe(&t->forks, d->hash);
     uint32_t record = hash_index_next(&t->forks, &probe);
-    if (record != ID_NONE) {
-        __builtin_prefetch(t->records.at + record);
-        __builtin_prefetch(t->records.at + record + RECORD_TAIL + 8);
-    }
+    if (record != ID_NONE)
+        prefetch_tail(t, record);
 }
 
 static uint32_t add_record(struct stack_trie *t, const struct descent *d,
@@ -105,11 +115,12 @@ void stack_trie_add(struct stack_trie *t, const struct ids *stacks, size_t count
         }
         for (size_t i = 0; i < active; i++)
             prefetch_record(t, &descents[i]);
-        size_t kept = 0;
-        for (size_t i = 0; i < active; i++)
+        for (size_t i = 0; i < active;) {
             if (descend(t, &descents[i]))
-                descents[kept++] = descents[i];
-        active = kept;
+                i++;
+            else
+                descents[i] = descents[--active];
+        }
     }
 }
 
@@ -166,7 +177,7 @@ uint32_t *stack_trie_finish(struct stack_trie *t, struct prefix_lists *out)
     for (size_t i = 0; i < count; i++) {
         if (i + (size_t)2 * PREFETCH_DISTANCE < count) {
             __builtin_prefetch(&t->stacks.at[order[i + (size_t)2 * PREFETCH_DISTANCE]]);
-            __builtin_prefetch(t->records.at + t->stacks.at[order[i + PREFETCH_DISTANCE]].record);
+            prefetch_tail(t, t->stacks.at[order[i + PREFETCH_DISTANCE]].record);
         }
         const struct trie_stack *stack = &t->stacks.at[order[i]];
         uint32_t *to = out->tails.at + out->tails.len;

@@ -1,0 +1,9 @@
+/* Two pieces of work at once. */
+#ifndef PROFTOP_BASE_PARALLEL_H
+#define PROFTOP_BASE_PARALLEL_H
+
+/* Calls `work` with each, and returns when both calls have. `aside` gets a thread of its own; or,
+ * if the host has none to give, goes first. */
+void in_parallel(void (*work)(void *with), void *here, void *aside);
+
+#endif

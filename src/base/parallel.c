@@ -1,0 +1,27 @@
+#include "proftop/base/parallel.h"
+
+#include <pthread.h>
+
+struct call {
+    void (*work)(void *with);
+    void *with;
+};
+
+static void *run(void *argument)
+{
+    const struct call *call = argument;
+    call->work(call->with);
+    return NULL;
+}
+
+void in_parallel(void (*work)(void *with), void *here, void *aside)
+{
+    pthread_t thread;
+    struct call call = {work, aside};
+    const int failure = pthread_create(&thread, NULL, run, &call);
+    if (failure)
+        work(aside);
+    work(here);
+    if (!failure)
+        pthread_join(thread, NULL);
+}
