@@ -74,8 +74,6 @@ class Subject:
     def label(self, kind):
         key, value = self.rng.choice(self.labels)
         if kind in ("tagroot", "tagleaf"):
-            # pprof names the frame of a size or a time in -unit.
-            key = "none" if value.get("unit", key) != key or key == "bytes" else key
             return f"-{kind}={key}"
         if kind in ("tagshow", "taghide"):
             return f"-{kind}=^{literal(key)}$"
