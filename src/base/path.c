@@ -10,6 +10,12 @@ struct str path_base(struct str path)
     return slash == STR_NOT_FOUND || path.len == 1 ? path : str_tail(path, slash + 1);
 }
 
+struct str path_folder(struct str path)
+{
+    size_t slash = str_find_last(path, '/');
+    return slash == STR_NOT_FOUND ? STR(".") : str_head(path, slash + 1);
+}
+
 void path_clean(struct buf *out, struct str path)
 {
     if (path.len == 0)

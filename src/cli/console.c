@@ -1,8 +1,6 @@
 #include "console.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "proftop/base/clock.h"
@@ -84,18 +82,14 @@ void progress_waiting(void *progress, const char *name, int64_t left_ms)
 {
     struct progress *p = progress;
     long long seconds = (left_ms + 999) / 1000;
-    struct str shown = str_of(name);
     struct buf line = {0};
     if (!p->enabled && !p->announced && seconds > 0) {
         note_add(&line, "fetching %s: %llds left", name, seconds);
         console_notes(&line);
         p->announced = true;
     }
-    if (str_starts(shown, "http://"))
-        shown = str_tail(shown, strlen("http://"));
-    shown = str_head(shown, str_find(shown, STR("?")));
     buf_puts(&line, "fetching ");
-    text_escape(&line, text_head(shown, LINE_WIDTH - 38, CHARSET_UTF8));
+    text_escape(&line, text_head(str_of(name), LINE_WIDTH - 38, CHARSET_UTF8));
     if (seconds > 0)
         buf_printf(&line, ": %llds left", seconds);
     buf_puts(&line, " (Ctrl-C cancels)");

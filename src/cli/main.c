@@ -47,17 +47,17 @@ static enum exit_status open_sources(struct options *options, struct error *err)
 
 static enum exit_status capture_and_open(struct options *options, struct error *err)
 {
-    struct paths_to_open open = {0};
-    enum exit_status status = run_capture(options, &open, err) ? EXIT_DONE : EXIT_TROUBLE;
-    if (status == EXIT_DONE && open.paths.len) {
+    struct buf path = {0};
+    enum exit_status status = run_capture(options, &path, err) ? EXIT_DONE : EXIT_TROUBLE;
+    if (status == EXIT_DONE && path.len) {
         options->capture = (struct capture_options){0};
         options->fetch.duration_ms = 0;
         options->work = options->work_metric = STR("");
         options->sources.len = 0;
-        vec_append(&options->sources, open.paths.at, open.paths.len);
+        vec_push(&options->sources, buf_cstr(&path));
         status = open_sources(options, err);
     }
-    paths_to_open_release(&open);
+    buf_release(&path);
     return status;
 }
 

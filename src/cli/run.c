@@ -11,7 +11,7 @@
 #include "interrupt.h"
 #include "output.h"
 #include "plan.h"
-#include "run_collect.h"
+#include "run_list.h"
 
 struct run {
     struct options *options;

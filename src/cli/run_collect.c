@@ -2,10 +2,9 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "proftop/base/text.h"
+#include "proftop/base/clock.h"
 #include "proftop/collect/fetch.h"
 #include "proftop/collect/watch.h"
 #include "proftop/report/describe.h"
@@ -13,10 +12,6 @@
 #include "console.h"
 #include "output.h"
 #include "stop_signals.h"
-
-enum {
-    DEFAULT_DURATION_MS = 30000
-};
 
 /* What either command is aimed at. */
 struct target {
@@ -84,7 +79,7 @@ static int64_t duration_ms(const struct options *o, struct arena *arena)
     int64_t ms = o->fetch.duration_ms;
     if (ms == 0 && o->sources.len)
         ms = fetch_duration_ms(fetch_url(o->sources.at[0], 0, arena));
-    return ms ? ms : DEFAULT_DURATION_MS;
+    return ms ? ms : FETCH_DEFAULT_MS;
 }
 
 /* Release `t` either way. */
@@ -142,7 +137,7 @@ static bool print_paths(const struct options *o, const struct captured *c, struc
     return ok;
 }
 
-bool run_capture(const struct options *options, struct paths_to_open *open, struct error *err)
+bool run_capture(const struct options *options, struct buf *to_open, struct error *err)
 {
     struct target t;
     struct captured c = {0};
@@ -159,24 +154,18 @@ bool run_capture(const struct options *options, struct paths_to_open *open, stru
         ok = print_paths(options, &c, err) && ok;
         bool ended = stop_signals_restore();
         if (ok && !ended && (asks_for_output(options) || (t.plan.signal && isatty(STDOUT_FILENO))))
-            vec_push(&open->paths, arena_str(&open->arena, str_of(c.first)).ptr);
+            buf_puts(to_open, c.first);
     }
     captured_release(&c);
     target_release(&t);
     return ok;
 }
 
-void paths_to_open_release(struct paths_to_open *open)
-{
-    vec_release(&open->paths);
-    arena_release(&open->arena);
-}
-
 /* A log that cannot be written, as on a full disk, must not end the watch. */
 static void log_line(enum watch_event event, const char *line)
 {
     FILE *to = event == WATCH_TRIGGER ? stdout : stderr;
-    fprintf(to, "%s %s\n", describe_time(time(NULL) * (int64_t)1000000000, true).text, line);
+    fprintf(to, "%s %s\n", describe_time(clock_unix_ms() * 1000000, true).text, line);
     fflush(to);
 }
 

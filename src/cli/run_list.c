@@ -1,4 +1,5 @@
-/* A folder's sets as text, JSON or CSV. */
+#include "run_list.h"
+
 #include <inttypes.h>
 #include <time.h>
 
@@ -11,7 +12,6 @@
 
 #include "console.h"
 #include "output.h"
-#include "run_collect.h"
 
 enum {
     KIND_WIDTH = 12

@@ -30,12 +30,8 @@ static void add_set(struct shelf *s, int index)
 static bool list_folder(struct shelf *s, const struct request *r, struct error *err)
 {
     const char *folder = r->sources.at[0];
-    if (!sets_is_folder(folder)) {
-        size_t slash = str_find_last(str_of(folder), '/');
-        folder = slash == STR_NOT_FOUND
-                     ? "."
-                     : arena_str(&s->arena, str_head(str_of(folder), slash + 1)).ptr;
-    }
+    if (!sets_is_folder(folder))
+        folder = arena_str(&s->arena, path_folder(str_of(folder))).ptr;
     if (!sets_list(folder, &s->sets, err))
         return false;
     s->catalog.title = arena_str(&s->arena, str_of(folder));

@@ -13,15 +13,12 @@ static bool read_whole(const char *path, struct buf *out, struct error *err)
         MAX_BYTES = 64 << 20
     };
     struct stream *in = stream_open(path, err);
-    struct str chunk = STR(" ");
-    bool ok = in != NULL;
-    while (ok && chunk.len && (ok = stream_next(in, &chunk, err))) {
-        buf_add(out, chunk);
-        if (out->len > MAX_BYTES) {
-            error_set(err, "it is larger than %d MB", MAX_BYTES >> 20);
-            ok = error_hint(err, "name a table of counts");
-        }
-    }
+    struct str all;
+    bool ok = in && stream_peek(in, MAX_BYTES + 1, &all, err) &&
+              (all.len <= MAX_BYTES || error_set(err, "it is larger than %d MB", MAX_BYTES >> 20) ||
+               error_hint(err, "name a table of counts"));
+    if (ok)
+        buf_add(out, all);
     stream_close(in);
     return ok || error_what(err, "cannot read %s", path);
 }

@@ -1,9 +1,8 @@
 /* A set from Go's /debug/pprof/ endpoints. */
 #include "proftop/collect/fetch.h"
-#include "proftop/formats/load.h"
-#include "proftop/io/bytes.h"
 
 #include "capture_ways.h"
+#include "parts.h"
 
 enum moment {
     OVER_WINDOW,
@@ -44,10 +43,9 @@ static bool is_trace(const struct kind *kind)
 
 static bool check_profile(struct taking *t, struct http_call *call)
 {
-    struct stream *in = bytes_stream(buf_str(&call->body));
     struct buf ignored = {0};
-    struct profile *p =
-        load_stream(in, "the reply", &(struct load_options){.notes = &ignored}, &call->error);
+    struct load_options options = {.notes = &ignored};
+    struct profile *p = part_read(buf_str(&call->body), "the reply", &options, &call->error);
     bool ok = p != NULL;
     if (ok && t->program.len == 0) {
         struct str program = profile_program(p);
@@ -56,7 +54,6 @@ static bool check_profile(struct taking *t, struct http_call *call)
     }
     profile_free(p);
     buf_release(&ignored);
-    stream_close(in);
     return ok;
 }
 
@@ -111,11 +108,9 @@ static bool on_done(void *context, struct http_call *call)
     return !t->folder_failure;
 }
 
-static void on_waiting(void *context, const struct http_call *call, int64_t left_ms,
-                       uint64_t received)
+static void on_waiting(void *context, const struct http_call *call, int64_t left_ms)
 {
     const struct capture_plan *plan = ((const struct taking *)context)->writer->plan;
-    (void)received;
     if (plan->progress)
         plan->progress(plan->context, call->duration_ms ? "profiling" : "fetching the rest",
                        left_ms);

@@ -9,7 +9,6 @@
 #define PPROF_PATH "/debug/pprof"
 
 enum {
-    DEFAULT_CPU_MS = 30000,
     LONGEST_SECONDS = 1000000000,
 };
 
@@ -94,7 +93,7 @@ const char *fetch_url(const char *name, int64_t duration_ms, struct arena *arena
         u.path = STR(PPROF_PATH "/profile");
     if (!duration_ms && kind_takes_time(fetch_kind(name)) &&
         !url_parameter(u.query, "seconds", &seconds))
-        duration_ms = DEFAULT_CPU_MS;
+        duration_ms = FETCH_DEFAULT_MS;
     for (struct str pair; str_next(&u.query, '&', &pair);)
         if (!duration_ms || !str_starts(pair, "seconds="))
             add_parameter(&query, pair);
@@ -156,7 +155,7 @@ const char *fetch_prefixed_url(const char *name, int64_t duration_ms, struct are
         str_find(path_base(path), STR(".")) != STR_NOT_FOUND)
         return NULL;
     duration_ms = duration_ms ? duration_ms : fetch_duration_ms(name);
-    return fetch_sibling_url(name, "profile", duration_ms ? duration_ms : DEFAULT_CPU_MS, arena);
+    return fetch_sibling_url(name, "profile", duration_ms ? duration_ms : FETCH_DEFAULT_MS, arena);
 }
 
 const char *fetch_metrics_url(const char *name, struct arena *arena)
@@ -176,5 +175,5 @@ int64_t fetch_duration_ms(const char *url)
     if (url_parameter(url_split(str_of(url)).query, "seconds", &text) &&
         str_to_int(text, &seconds) && seconds > 0)
         return MIN(seconds, LONGEST_SECONDS) * 1000;
-    return kind_takes_time(fetch_kind(url)) ? DEFAULT_CPU_MS : 0;
+    return kind_takes_time(fetch_kind(url)) ? FETCH_DEFAULT_MS : 0;
 }

@@ -60,12 +60,11 @@ static bool review_call(void *control, struct http_call *call)
     return !callers->done || callers->done(callers->context, call);
 }
 
-static void pass_waiting(void *control, const struct http_call *call, int64_t left_ms,
-                         uint64_t received)
+static void pass_waiting(void *control, const struct http_call *call, int64_t left_ms)
 {
     const struct http_control *callers = control;
     if (callers->waiting)
-        callers->waiting(callers->context, call, left_ms, received);
+        callers->waiting(callers->context, call, left_ms);
 }
 
 bool fetch_all(struct http_call *calls, size_t count, const struct http_options *options,
@@ -85,27 +84,6 @@ bool fetch_all(struct http_call *calls, size_t count, const struct http_options 
                                            .context = &callers});
 }
 
-static bool fetch_one(struct http_call *call, const struct http_options *options, int cancel_fd,
-                      struct buf *out, struct error *err)
-{
-    if (fetch_all(call, 1, options, &(struct http_control){.cancel_fd = cancel_fd}))
-        buf_add(out, buf_str(&call->body));
-    else
-        *err = call->error;
-    http_call_release(call);
-    return call->ok;
-}
-
-bool fetch_bytes(const char *url, const struct http_options *options, int cancel_fd,
-                 struct buf *out, struct error *err)
-{
-    struct arena arena = {0};
-    struct http_call call = {.url = fetch_url(url, 0, &arena)};
-    bool ok = fetch_one(&call, options, cancel_fd, out, err);
-    arena_release(&arena);
-    return ok;
-}
-
 bool fetch_metrics(const char *url, const struct http_options *options, int cancel_fd,
                    struct buf *out, struct error *err)
 {
@@ -115,7 +93,11 @@ bool fetch_metrics(const char *url, const struct http_options *options, int canc
         .url = has_path ? fetch_url(url, 0, &arena) : fetch_metrics_url(url, &arena),
         .accept = "text/plain;version=0.0.4",
     };
-    bool ok = fetch_one(&call, options, cancel_fd, out, err);
+    if (fetch_all(&call, 1, options, &(struct http_control){.cancel_fd = cancel_fd}))
+        buf_add(out, buf_str(&call.body));
+    else
+        *err = call.error;
+    http_call_release(&call);
     arena_release(&arena);
-    return ok;
+    return call.ok;
 }

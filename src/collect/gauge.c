@@ -1,7 +1,5 @@
 #include "gauge.h"
 
-#include <inttypes.h>
-
 #include "proftop/base/clock.h"
 #include "proftop/collect/fetch.h"
 #include "proftop/formats/work_counts.h"
@@ -13,9 +11,7 @@ static bool read_process(struct gauge *g, struct process_usage *usage, struct er
 {
     const struct process *p = g->plan->process;
     g->allowance = allowance_of_process(p->pid);
-    return process_usage(p, usage) ||
-           error_set(err, "%s (pid %" PRId64 ") has ended", p->name.ptr, p->pid) ||
-           error_hint(err, "if it was restarted, give its new pid");
+    return process_usage(p, usage) || process_fail_ended(p, err);
 }
 
 static bool read_metrics(struct gauge *g, struct process_usage *usage, struct error *err)

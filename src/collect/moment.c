@@ -9,13 +9,6 @@
 /* A smaller number is an age in seconds, and one a thousand times larger is in milliseconds. */
 #define FIRST_UNIX_SECOND INT64_C(1000000000)
 
-int64_t moment_now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 /* Advances only if the text fits the format. */
 static bool take(const char **text, const char *format, struct tm *fields)
 {

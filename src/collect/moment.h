@@ -4,7 +4,6 @@
 
 #include "proftop/base/str.h"
 
-int64_t moment_now_ms(void);
 /* Reads now, an age (1h, -1h, now-1h), Unix seconds or milliseconds, a date, a time of today, or
  * both as in RFC 3339. Without a zone, it is local time. The text must be trimmed. */
 bool moment_parse(struct str text, int64_t now_ms, int64_t *ms);

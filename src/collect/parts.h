@@ -11,7 +11,7 @@ struct parts {
     size_t count;
 };
 
-/* Reads a reply. `name` is for messages. */
+/* Reads a profile that is in memory. `name` is for messages. */
 struct profile *part_read(struct str bytes, const char *name, const struct load_options *options,
                           struct error *err);
 /* Frees `p`, and returns it with a label on every sample that does not have the key yet. */

@@ -7,12 +7,11 @@
 struct str proc_read(const char *folder, const char *name, struct arena *arena)
 {
     struct error ignored;
-    struct buf text = {0};
+    struct str text;
     struct stream *in = stream_open(arena_printf(arena, "%s/%s", folder, name).ptr, &ignored);
-    for (struct str chunk; in && stream_next(in, &chunk, &ignored) && chunk.len;)
-        buf_add(&text, chunk);
+    text = arena_str(arena, in && stream_peek(in, SIZE_MAX, &text, &ignored) ? text : STR(""));
     stream_close(in);
-    return arena_take(arena, &text);
+    return text;
 }
 
 struct str proc_field(struct str text, const char *key)

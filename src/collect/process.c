@@ -266,7 +266,7 @@ static bool fail_no_handler(const struct process *p, int number, struct error *e
     return error_hint(err, "the signal was not sent; check the pid, or capture from a URL");
 }
 
-static bool fail_ended(const struct process *p, struct error *err)
+bool process_fail_ended(const struct process *p, struct error *err)
 {
     error_set(err, "%s (pid %" PRId64 ") has ended", p->name.ptr, p->pid);
     return error_hint(err, "if it was restarted, give its new pid");
@@ -279,7 +279,7 @@ static bool deliver(const struct process *p, int number, struct error *err)
     if (result == 0)
         return true;
     if (errno == ESRCH)
-        return fail_ended(p, err);
+        return process_fail_ended(p, err);
     error_set(err, "%s", strerror(errno));
     error_hint(err, "run proftop as the process's user (uid %" PRId64 ") or as root", p->uid);
     return error_what(err, "cannot signal %s (pid %" PRId64 ")", p->name.ptr, p->pid);
@@ -290,7 +290,7 @@ static bool check_handler(const struct process *p, int number, struct error *err
     /* In this order, the mask cannot be that of a successor. */
     uint64_t caught = caught_signals(p);
     if (!process_is_alive(p))
-        return fail_ended(p, err);
+        return process_fail_ended(p, err);
     return caught >> (number - 1) & 1 ? deliver(p, 0, err) : fail_no_handler(p, number, err);
 }
 

@@ -1,9 +1,9 @@
 #include "pyroscope.h"
 
+#include "proftop/base/clock.h"
 #include "proftop/formats/pprof_write.h"
 #include "proftop/io/url.h"
 
-#include "moment.h"
 #include "parts.h"
 #include "querier.h"
 #include "saved.h"
@@ -125,11 +125,9 @@ static bool take_replies(void *inquiry, struct http_call *call)
     return !in->failed;
 }
 
-static void show_waiting(void *inquiry, const struct http_call *call, int64_t left_ms,
-                         uint64_t received)
+static void show_waiting(void *inquiry, const struct http_call *call, int64_t left_ms)
 {
     (void)call;
-    (void)received;
     const struct inquiry *in = inquiry;
     const struct source_options *o = in->querier.options;
     struct buf name = {0};
@@ -226,7 +224,7 @@ struct profile *pyroscope_load(const char *word, const struct source_options *op
     struct inquiry in = {.querier.options = options, .err = err};
     struct buf server = {0};
     struct profile *p = NULL;
-    int64_t now_ms = moment_now_ms();
+    int64_t now_ms = clock_unix_ms();
     url_add_public(&server, options->pyroscope.server);
     in.server = arena_take(&in.querier.arena, &server).ptr;
     if (question_read(&in.querier.question, &options->pyroscope, str_of(word), now_ms,

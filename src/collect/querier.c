@@ -70,11 +70,9 @@ void querier_explain(struct http_call *call)
         error_hint(&call->error, "ask for a shorter range, or narrow the selector");
 }
 
-static void show_waiting(void *querier, const struct http_call *call, int64_t left_ms,
-                         uint64_t received)
+static void show_waiting(void *querier, const struct http_call *call, int64_t left_ms)
 {
     (void)call;
-    (void)received;
     const struct source_options *o = ((const struct querier *)querier)->options;
     if (o->waiting)
         o->waiting(o->load.context, "Pyroscope", left_ms);

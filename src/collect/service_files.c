@@ -6,7 +6,6 @@
 #include "proftop/base/path.h"
 
 #include "set_names.h"
-#include "set_scan.h"
 
 static void scan_folder(const struct service_files *s, const char *folder, struct arena *arena,
                         set_file_vec *out)

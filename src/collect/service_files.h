@@ -3,9 +3,8 @@
 #define PROFTOP_COLLECT_SERVICE_FILES_H
 
 #include "proftop/collect/capture.h"
-#include "proftop/collect/sets.h"
 
-typedef VEC(struct set_file) set_file_vec;
+#include "set_scan.h"
 
 struct service_files {
     const struct capture_plan *plan;

@@ -10,8 +10,6 @@
 
 static bool copy(struct set_writer *w, const struct set_file *file, struct error *err)
 {
-    struct set_name name;
-    set_name_parse(path_base(str_of(file->path)), &name);
     /* Through the descriptor, so that a link put in its place since is not followed. */
     int fd = open(file->path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
     struct str pinned = arena_printf(&w->out->arena, "/proc/self/fd/%d", fd);
@@ -44,7 +42,7 @@ static bool choose_folder(const struct service_files *s, struct set_writer *w)
 {
     const struct capture_plan *plan = w->plan;
     struct str path = str_of(s->current.at[0].path);
-    const char *theirs = arena_str(&w->out->arena, str_head(path, str_find_last(path, '/'))).ptr;
+    const char *theirs = arena_str(&w->out->arena, path_folder(path)).ptr;
     struct error err;
     if (w->fd < 0 && (plan->reason.len || plan->work_url)) {
         /* A path through /proc is gone by the morning if the process is. */

@@ -3,9 +3,10 @@
 #include <unistd.h>
 
 #include "proftop/collect/sets.h"
-#include "proftop/io/bytes.h"
+#include "proftop/io/stream.h"
 #include "proftop/profile/columns.h"
 
+#include "parts.h"
 #include "set_scan.h"
 
 static struct str kind_of(const struct profile *p, struct str default_type)
@@ -80,11 +81,9 @@ bool set_file_seems_profile(const char *path)
     bool seems = file && stream_peek(file, PROBE_BYTES, &head, &err);
     if (seems) {
         struct buf notes = {0};
-        struct stream *in = bytes_stream(head);
-        struct profile *p = load_stream(in, path, &(struct load_options){.notes = &notes}, &err);
+        struct profile *p = part_read(head, path, &(struct load_options){.notes = &notes}, &err);
         seems = p || (head.len < file->size && strstr(err.cause, "truncated"));
         profile_free(p);
-        stream_close(in);
         buf_release(&notes);
     }
     stream_close(file);

@@ -4,6 +4,8 @@
 
 #include "proftop/collect/sets.h"
 
+typedef VEC(struct set_file) set_file_vec;
+
 /* Appends the names in a folder, but for hidden ones. On failure errno says why. */
 bool folder_names(const char *folder, struct arena *arena, str_vec *out);
 const char *folder_path(const char *folder, struct str name, struct arena *arena);

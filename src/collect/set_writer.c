@@ -5,6 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "proftop/base/clock.h"
 #include "proftop/base/path.h"
 #include "proftop/base/text.h"
 
@@ -118,19 +119,12 @@ bool set_writer_put(struct set_writer *w, const char *end, struct str bytes, str
     return ok || error_what(err, "cannot write %s", path);
 }
 
-static int64_t unix_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 void set_writer_finish(struct set_writer *w, struct str work_metric, bool removable)
 {
     struct set_record record = {
         .reason = w->plan->reason, .service = w->plan->service, .work_metric = work_metric};
     if (w->fd >= 0 && w->files.len && (record.reason.len || work_metric.len)) {
-        record.watched_ms = removable && record.reason.len ? unix_ms() : 0;
+        record.watched_ms = removable && record.reason.len ? clock_unix_ms() : 0;
         record.files = w->files;
         struct buf text = {0};
         struct error err;

@@ -15,13 +15,11 @@ struct named_file {
     struct set_file file;
 };
 
-typedef VEC(struct set_file) file_vec;
-
 struct lister {
     const char *folder;
     struct set_list *list;
     VEC(struct named_file) named;
-    file_vec plain; /* cpu.pb.gz, heap.pb.gz and so on, which make one set */
+    set_file_vec plain; /* cpu.pb.gz, heap.pb.gz and so on, which make one set */
 };
 
 bool sets_is_folder(const char *path)
@@ -131,7 +129,7 @@ static const char *beside(const char *folder, struct str stem, const char *end, 
 static void add_named_sets(struct lister *l)
 {
     struct arena *arena = &l->list->arena;
-    file_vec files = {0};
+    set_file_vec files = {0};
     vec_sort(&l->named, by_process_and_time);
     for (size_t start = 0, end; start < l->named.len; start = end) {
         end = stem_end(l, start);
@@ -202,8 +200,7 @@ bool sets_list(const char *folder, struct set_list *out, struct error *err)
 
 static const char *folder_of(const char *path, struct arena *arena)
 {
-    size_t slash = str_find_last(str_of(path), '/');
-    return slash == STR_NOT_FOUND ? "." : arena_str(arena, str_head(str_of(path), slash + 1)).ptr;
+    return arena_str(arena, path_folder(str_of(path))).ptr;
 }
 
 bool sets_list_around(const char *path, struct set_list *out)

@@ -40,10 +40,8 @@ static void plan_calls(struct gathering *g, const char *const *names, size_t cou
     }
 }
 
-static void show_waiting(void *gathering, const struct http_call *call, int64_t left_ms,
-                         uint64_t received)
+static void show_waiting(void *gathering, const struct http_call *call, int64_t left_ms)
 {
-    (void)received;
     const struct gathering *g = gathering;
     struct arena scratch = {0};
     struct url u = url_split(str_of(g->url_count == 1 ? g->calls.at[0].url : call->url));

@@ -76,9 +76,8 @@ static void report_waiting(const struct run *r)
         if (r->transfers[i] &&
             transfer_left_ms(r->transfers[i]) > transfer_left_ms(r->transfers[longest]))
             longest = i;
-    const struct transfer *t = r->transfers[longest];
-    r->control->waiting(r->control->context, &r->calls[longest], transfer_left_ms(t),
-                        transfer_received(t));
+    r->control->waiting(r->control->context, &r->calls[longest],
+                        transfer_left_ms(r->transfers[longest]));
 }
 
 static void run_loop(struct run *r)

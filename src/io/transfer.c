@@ -197,7 +197,7 @@ static int64_t allowed_ms(const struct transfer *t)
     if (timeout)
         return duration && timeout >= duration ? MAX(timeout, duration + GRACE_MS) : timeout;
     return (duration ? duration * 3 / 2 : DEFAULT_TIMEOUT_MS) + GRACE_MS +
-           (int64_t)(transfer_received(t) / STEADY_BYTES_PER_MS);
+           (int64_t)(exchange_received(&t->exchange) / STEADY_BYTES_PER_MS);
 }
 
 /* False if there is nothing to do but wait. */
@@ -254,11 +254,6 @@ bool transfer_step(struct transfer *t)
 int64_t transfer_left_ms(const struct transfer *t)
 {
     return t->call->duration_ms ? t->started_ms + t->call->duration_ms - clock_monotonic_ms() : -1;
-}
-
-uint64_t transfer_received(const struct transfer *t)
-{
-    return exchange_received(&t->exchange);
 }
 
 void transfer_free(struct transfer *t)

@@ -19,7 +19,6 @@ struct transfer *transfer_start(struct client *client, struct http_call *call);
 bool transfer_step(struct transfer *t);
 /* Until the server should be done; negative if that is unknown or past. */
 int64_t transfer_left_ms(const struct transfer *t);
-uint64_t transfer_received(const struct transfer *t);
 /* Closes the connection, which also stops a CPU profile at the server. */
 void transfer_free(struct transfer *t);
 

@@ -5,6 +5,10 @@
 #include "proftop/base/arena.h"
 #include "proftop/io/http.h"
 
+enum {
+    FETCH_DEFAULT_MS = 30000 /* the length of a CPU profile, unless one is asked for */
+};
+
 /* True for a URL or host:port, unless a file has that name. */
 bool fetch_is_url(const char *name);
 /* True for a URL that ends in /debug/pprof, with or without a slash. */
@@ -36,10 +40,8 @@ struct str fetch_kind(const char *name);
  * handlers answer. A reply that is a web page is an error. */
 bool fetch_all(struct http_call *calls, size_t count, const struct http_options *options,
                const struct http_control *control);
-/* Appends the body at one URL, or at host:port/path, to `out`. */
-bool fetch_bytes(const char *url, const struct http_options *options, int cancel_fd,
-                 struct buf *out, struct error *err);
-/* The same for metrics: it asks for Prometheus's text format, and an empty path means /metrics. */
+/* Appends a server's metrics, in Prometheus's text format, to `out`. An empty path means /metrics.
+ */
 bool fetch_metrics(const char *url, const struct http_options *options, int cancel_fd,
                    struct buf *out, struct error *err);
 

@@ -22,6 +22,8 @@ void process_close(struct process *p);
 /* Fails unless exactly one other process has this name. */
 bool process_find(struct str name, int64_t *pid, struct error *err);
 bool process_is_alive(const struct process *p);
+/* Says that it has ended. Always false. */
+bool process_fail_ended(const struct process *p, struct error *err);
 
 struct process_usage {
     double cpu_seconds; /* since it started */

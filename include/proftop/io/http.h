@@ -41,9 +41,8 @@ struct http_control {
     int cancel_fd; /* everything is abandoned once this is readable; -1 for none. It is not read. */
     size_t at_once; /* the most calls under way at a time; 0 for all */
     /* If set, called a few times a second with the call that has the longest to go. `left_ms` is
-     * negative if unknown. `received` is the size of its body so far. */
-    void (*waiting)(void *context, const struct http_call *call, int64_t left_ms,
-                    uint64_t received);
+     * negative if unknown. */
+    void (*waiting)(void *context, const struct http_call *call, int64_t left_ms);
     /* If set, called as each call ends. It may take the body. False abandons the others. */
     bool (*done)(void *context, struct http_call *call);
     void *context;
