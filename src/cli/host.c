@@ -14,7 +14,6 @@ enum {
     LIVE_REST_MS = 2000,
     LIVE_PYROSCOPE_REST_MS = 15000,
     LIVE_FILE_CHECK_MS = 500,
-    LIVE_COPIES_KEPT = 3,
 };
 
 static void show_activity(struct host *h)
@@ -37,6 +36,8 @@ static void drop_job(struct host *h)
         return;
     job_cancel(h->job);
     job_join(h->job);
+    if (!h->ordered)
+        live_copies_add(&h->copies, &h->job->material.saved);
     job_release(h->job);
     free(h->job);
     h->job = NULL;
@@ -68,25 +69,6 @@ static void keep_live(struct host *h)
     job_start(h->job, true);
 }
 
-/* Remembers the copies of one fetch of -live, and removes those of the oldest. */
-static void rotate_copies(struct host *h, const str_vec *saved)
-{
-    struct buf paths = {0};
-    for (size_t i = 0; i < saved->len; i++) {
-        buf_add(&paths, saved->at[i]);
-        buf_putc(&paths, '\0');
-    }
-    if (paths.len)
-        vec_push(&h->copies, paths);
-    if (h->copies.len <= LIVE_COPIES_KEPT)
-        return;
-    struct str rest = buf_str(&h->copies.at[0]);
-    for (struct str path; str_next(&rest, '\0', &path);)
-        unlink(path.ptr);
-    buf_release(&h->copies.at[0]);
-    memmove(h->copies.at, h->copies.at + 1, --h->copies.len * sizeof *h->copies.at);
-}
-
 static bool change(struct host *h, const struct ui_order *order, const struct request *r,
                    struct job *job, struct buf *notes, struct error *err)
 {
@@ -101,26 +83,38 @@ static bool change(struct host *h, const struct ui_order *order, const struct re
     return ok;
 }
 
+/* A server that stays down is spoken of once, and the words go when it is back. */
+static bool note_news(struct host *h, const struct job *job)
+{
+    struct str said = job->ok ? buf_str(&job->notes) : str_of(job->err.cause);
+    if (str_equal(said, buf_str(&h->said)))
+        return false;
+    h->said.len = 0;
+    buf_add(&h->said, said);
+    ui_forget_trouble(h->ui);
+    return true;
+}
+
+/* False if there is a failure to show. */
 static bool finish_job(struct host *h, struct error *err)
 {
     struct job *job = h->job;
     job_join(job);
     *err = job->err;
+    bool news = false;
     if (job->part == MATERIAL_ALL && (job->ok || h->order.kind == ORDER_AGAIN)) {
-        if (h->stale && job->ok)
-            ui_forget_error(h->ui);
+        news = note_news(h, job);
         h->stamp = job->stamp;
         h->stale = !job->ok;
     }
-    if (!h->ordered)
-        rotate_copies(h, &job->material.saved);
-    else
+    if (h->ordered)
         note_saved_copies(&job->material.saved, &job->notes);
     bool ok = job->ok && change(h, &h->order, &job->request, job, &job->notes, err);
-    if (ok && h->ordered)
-        ui_notify(h->ui, buf_str(&job->notes));
+    if (ok && (h->ordered || news))
+        ui_notify(h->ui, buf_str(h->ordered ? &job->notes : &h->said));
+    bool told_already = !job->ok && !h->ordered && !news;
     drop_job(h);
-    return ok;
+    return ok || told_already;
 }
 
 void host_serve(void *host)
@@ -129,9 +123,7 @@ void host_serve(void *host)
     struct error err;
     eventfd_t ignored;
     (void)eventfd_read(h->wake_fd, &ignored);
-    /* A server that stays down is spoken of once; the header goes on saying so. */
-    bool known = h->stale && !h->ordered;
-    if (h->job && atomic_load(&h->job->done) && !finish_job(h, &err) && !known)
+    if (h->job && atomic_load(&h->job->done) && !finish_job(h, &err))
         ui_say_error(h->ui, &err);
     keep_live(h);
     show_activity(h);
@@ -265,9 +257,8 @@ void host_release(struct host *h)
 {
     drop_job(h);
     close(h->wake_fd);
-    for (size_t i = 0; i < h->copies.len; i++)
-        buf_release(&h->copies.at[i]);
-    vec_release(&h->copies);
+    live_copies_release(&h->copies);
+    buf_release(&h->said);
     shelf_release(&h->shelf);
     arena_release(&h->arena);
 }

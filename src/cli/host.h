@@ -7,6 +7,7 @@
 
 #include "inputs.h"
 #include "job.h"
+#include "live_copies.h"
 #include "shelf.h"
 
 struct host {
@@ -16,12 +17,13 @@ struct host {
     int wake_fd;
     bool live; /* the caller sets it, and then calls host_serve() */
 
-    struct job *job;        /* NULL while there is none */
-    struct ui_order order;  /* what it is for */
-    bool ordered;           /* by a key, and not by -live */
-    uint64_t stamp;         /* of the files in view */
-    bool stale;             /* the last reading failed */
-    VEC(struct buf) copies; /* what -live has saved: for each fetch, paths that end in a NUL */
+    struct job *job;       /* NULL while there is none */
+    struct ui_order order; /* what it is for */
+    bool ordered;          /* by a key, and not by -live */
+    uint64_t stamp;        /* of the files in view */
+    bool stale;            /* the last reading failed */
+    struct buf said;       /* why it did, or else its warnings */
+    struct live_copies copies;
 
     struct shelf shelf;
     struct arena arena; /* names that the user has typed or picked */

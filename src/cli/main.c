@@ -1,3 +1,5 @@
+#include <signal.h>
+
 #include "complete.h"
 #include "config.h"
 #include "console.h"
@@ -88,6 +90,8 @@ static bool describe_self(const struct options *options, struct error *err)
 int main(int argc, char **argv)
 {
     mem_tune();
+    /* A limit on file size is then a write that fails, and leaves no part of a file behind. */
+    signal(SIGXFSZ, SIG_IGN);
     struct options options = {
         .settings = settings_default(), .fetch.cancel_fd = -1, .watch = WATCH_DEFAULTS};
     struct arena arena = {0};

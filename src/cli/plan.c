@@ -56,6 +56,10 @@ static bool plan_comparison(struct options *o, bool diff, struct error *err)
 
 static bool check_usage(const struct options *o, struct error *err)
 {
+    if (o->sources.len == 0 && pyroscope_lacks_server(&o->fetch.pyroscope)) {
+        error_set(err, "-query, -from, -until and -group_by need a Pyroscope server to ask");
+        return error_hint(err, "add -pyroscope=URL, such as -pyroscope=http://localhost:4040");
+    }
     if (o->sources.len == 0 && !o->fetch.pyroscope.server.len) {
         error_set(err, "no profile was named");
         return error_hint(

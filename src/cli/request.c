@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "proftop/collect/fetch.h"
+#include "proftop/io/file.h"
 
 struct request request_with_flags(struct request r)
 {
@@ -73,11 +74,7 @@ uint64_t request_stamp(const struct request *r)
 {
     uint64_t stamp = 0;
     for (size_t i = 0; i < input_count(r); i++) {
-        struct stat about = {0};
-        if (input_at(r, i))
-            (void)stat(input_at(r, i), &about);
-        uint64_t facts[] = {stamp, about.st_ino, (uint64_t)about.st_size,
-                            (uint64_t)about.st_mtim.tv_sec, (uint64_t)about.st_mtim.tv_nsec};
+        uint64_t facts[] = {stamp, input_at(r, i) ? file_stamp(input_at(r, i)) : 0};
         stamp = hash_bytes(facts, sizeof facts);
     }
     return stamp;

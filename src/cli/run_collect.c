@@ -97,6 +97,7 @@ static bool target_open(struct target *t, const struct options *o, const char *c
     t->plan.process = pid ? &t->process : NULL;
     t->plan.url = o->sources.len ? o->sources.at[0] : NULL;
     t->plan.duration_ms = duration_ms(o, &t->arena);
+    t->plan.max_size = o->fetch.load.max_size;
     t->plan.work_metric = o->work_metric;
     if (o->work_metric.len)
         t->plan.work_url = o->work.len ? o->work.ptr : fetch_metrics_url(t->plan.url, &t->arena);

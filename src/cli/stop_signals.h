@@ -4,8 +4,8 @@
 
 #include "proftop/base/common.h"
 
-/* Returns the pipe's reading end, or -1. A hang-up that is ignored, as under nohup, stays so. A
- * closed pipe or a limit on file size becomes a failed write. */
+/* Returns the pipe's reading end, or -1. Signals that come together give one byte. A hang-up that
+ * is ignored, as under nohup, stays so. A closed pipe becomes a failed write. */
 int stop_signals_catch(void);
 /* Puts the handlers back. True if a signal other than Ctrl-C came. */
 bool stop_signals_restore(void);

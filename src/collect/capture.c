@@ -68,8 +68,8 @@ static bool check_work(const struct set_writer *w, const struct work_scrapes *s,
 {
     struct buf ignored = {0};
     struct work work = {0};
-    struct profile *p =
-        load_files(&w->out->first, 1, &(struct load_options){.notes = &ignored}, err);
+    struct load_options options = {.notes = &ignored, .max_size = w->plan->max_size};
+    struct profile *p = load_files(&w->out->first, 1, &options, err);
     bool ok = p && work_read_counter(buf_str(&s->before), buf_str(&s->after), w->plan->work_metric,
                                      p, &work, &ignored, err);
     work_release(&work);

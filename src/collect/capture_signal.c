@@ -142,6 +142,11 @@ static int64_t rest_needed_ms(struct session *s)
     return complete ? SETTLED_MS : MIN(MISSING_MS, patience_ms);
 }
 
+static bool is_called_off(const struct session *s)
+{
+    return stop_requests(s->plan->stop_fd) > (s->joined ? 0 : 1);
+}
+
 static void await_files(struct session *s)
 {
     int64_t stopped_ms = clock_monotonic_ms();
@@ -150,8 +155,7 @@ static void await_files(struct session *s)
         service_files_look(&s->files);
         int64_t now_ms = clock_monotonic_ms();
         if (now_ms - MAX(s->files.changed_ms, stopped_ms) >= rest_needed_ms(s) || !alive ||
-            s->gave_up || stop_requests(s->plan->stop_fd) > (s->joined ? 0 : 1) ||
-            now_ms - stopped_ms > 5 * (int64_t)OWN_STOP_MS)
+            s->gave_up || is_called_off(s) || now_ms - stopped_ms > 5 * (int64_t)OWN_STOP_MS)
             return;
         pause_briefly(s, "waiting for the service to write its files", -1);
     }
@@ -165,6 +169,11 @@ static bool fail_no_profile(const struct session *s, struct error *err)
         return error_hint(err,
                           "see its log: a Go program that has not asked for the signal dies of "
                           "it, though it shows a handler");
+    }
+    if (is_called_off(s)) {
+        error_set(err, "the wait for the files of %s (pid %" PRId64 ") was cancelled", p->name.ptr,
+                  p->pid);
+        return error_hint(err, "it may still write them, under %s", s->files.root);
     }
     if (s->files.current.len == 0) {
         error_set(err, "%s (pid %" PRId64 ") wrote no profile under %s", p->name.ptr, p->pid,

@@ -44,7 +44,7 @@ static bool is_trace(const struct kind *kind)
 static bool check_profile(struct taking *t, struct http_call *call)
 {
     struct buf ignored = {0};
-    struct load_options options = {.notes = &ignored};
+    struct load_options options = {.notes = &ignored, .max_size = call->max_bytes};
     struct profile *p = part_read(buf_str(&call->body), "the reply", &options, &call->error);
     bool ok = p != NULL;
     if (ok && t->program.len == 0) {
@@ -125,6 +125,7 @@ static void take(struct taking *t, bool at_end)
             (is_trace(kind) && !plan->options->trace))
             continue;
         t->asked[t->count] = kind;
+        t->calls[t->count].max_bytes = plan->max_size;
         t->calls[t->count++].url = fetch_sibling_url(
             plan->url, kind->endpoint, kind->moment == OVER_WINDOW ? plan->duration_ms : 0,
             &t->writer->out->arena);

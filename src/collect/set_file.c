@@ -22,6 +22,7 @@ static void describe(struct set_file *file, const struct profile *p, struct aren
     struct error ignored;
     column_resolve(p, STR(""), &column, &ignored);
     file->state = SET_FILE_WHOLE;
+    file->time_ns = p->info.time_ns;
     file->duration_ns = p->info.duration_ns;
     file->total = p->columns.at[column].total;
     file->type = arena_str(arena, column_type(p, column));

@@ -158,6 +158,23 @@ static int newest_first(const void *a, const void *b)
     return order ? order : str_compare(right->name, left->name);
 }
 
+/* Copying a file changes its time, and which of two profiles is the base depends on it. Reading
+ * takes time too, so in a large folder only the files that changed last are asked for their own. */
+static void date_by_content(struct set_list *list)
+{
+    int64_t bytes_left = 8 << 20;
+    vec_sort(&list->sets, newest_first);
+    for (size_t i = 0; i < list->sets.len; i++) {
+        struct set *set = &list->sets.at[i];
+        if (set->files->size > bytes_left)
+            continue;
+        bytes_left -= set->files->size;
+        set_file_read(list, set->files);
+        if (set->files->time_ns > 0)
+            set->time_ns = set->files->time_ns;
+    }
+}
+
 /* With `only`, just the files that might share a set with the file of that name. */
 static bool list_folder(const char *folder, const struct str *only, struct set_list *out)
 {
@@ -177,9 +194,11 @@ static bool list_folder(const char *folder, const struct str *only, struct set_l
                   : !plain || set_kind_of_plain_name(names.at[i]).len)
             add_file(&l, names.at[i]);
     }
-    add_named_sets(&l);
     if (l.plain.len)
         add_set(out, path_base(str_of(folder)), l.plain.at, l.plain.len);
+    if (!only)
+        date_by_content(out);
+    add_named_sets(&l);
     vec_sort(&out->sets, newest_first);
     vec_release(&names);
     vec_release(&l.named);

@@ -174,12 +174,17 @@ static bool gather(struct gathering *g, const char *const *names, size_t count, 
     return g->out->profile != NULL;
 }
 
+bool pyroscope_lacks_server(const struct pyroscope_query *q)
+{
+    return !q->server.len && (q->query.len || q->from.len || q->until.len || q->group_by.len);
+}
+
 bool sources_load(const char *const *names, size_t count, const struct source_options *options,
                   struct loaded *out, struct error *err)
 {
     struct gathering g = {.options = options, .out = out};
     const struct pyroscope_query *q = &options->pyroscope;
-    if (!q->server.len && (q->query.len || q->from.len || q->until.len || q->group_by.len))
+    if (pyroscope_lacks_server(q))
         note_add(options->load.notes,
                  "-query, -from, -until and -group_by do nothing without -pyroscope=URL");
     plan_calls(&g, names, count);

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "proftop/base/hash.h"
 #include "proftop/base/vec.h"
 
 static bool fail_errno(struct error *err)
@@ -123,4 +124,13 @@ bool file_same(const char *a, const char *b)
 bool file_exists(const char *path)
 {
     return access(path, F_OK) == 0;
+}
+
+uint64_t file_stamp(const char *path)
+{
+    struct stat about = {0};
+    (void)stat(path, &about);
+    uint64_t facts[] = {about.st_ino, (uint64_t)about.st_size, (uint64_t)about.st_mtim.tv_sec,
+                        (uint64_t)about.st_mtim.tv_nsec};
+    return hash_bytes(facts, sizeof facts);
 }

@@ -96,9 +96,9 @@ void ui_set_activity(struct ui *ui, struct str text, bool failed)
     ui->activity_failed = failed;
 }
 
-void ui_forget_error(struct ui *ui)
+void ui_forget_trouble(struct ui *ui)
 {
-    if (ui->message_kind == MESSAGE_ERROR)
+    if (ui->message_kind == MESSAGE_ERROR || ui->message_kind == MESSAGE_WARNING)
         ui->message.len = 0;
 }
 

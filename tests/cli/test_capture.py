@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import signal
 import time
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 from collecting import SIX, Running, kinds, pprof_server, python, recorded
 from mock_server import closed_port, silent, status
 from pprof_writer import Writer, message
-from product import Case, output
+from product import Case, limit_file_size, output
 
 ALL = ["cpu", "heap", "allocs", *SIX[2:]]
 
@@ -108,14 +107,18 @@ class ByUrl(Case):
         self.assertEqual((list(run.temp.glob("*/*")), run.out), ([], ""))
 
     def test_a_file_that_cannot_be_written_fails_the_capture_and_keeps_the_rest(self):
-        limit = (len(recorded("cpu")) - 1,) * 2
-        done = self.capture(
-            pprof_server(self).url,
-            status=2,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit),
-        )
+        limit = limit_file_size(len(recorded("cpu")) - 1)
+        done = self.capture(pprof_server(self).url, status=2, preexec_fn=limit)
         self.assertRegex(done.err, "cannot write .*_cpu.out")
         self.assertCountEqual(kinds(done.temp.glob("*/*")), ALL[1:])
+
+    def test_max_size_bounds_a_trace_and_what_a_profile_unpacks_to(self):
+        size = len(recorded("cpu"))
+        server = pprof_server(self, trace=b"go 1.26 trace" + bytes(size))
+        done = self.capture(server.url, "-trace", f"-max_size={size}")
+        self.assertRegex(done.err, "lacks trace: .*larger than.*-max_size")
+        self.assertRegex(done.err, "lacks cpu: .*larger than.*-max_size")
+        self.assertIn("goroutine", kinds(done.out.split()))
 
     def test_work_counts_and_allocations_are_found_again(self):
         counts = iter([100, 1100])

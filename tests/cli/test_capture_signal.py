@@ -7,7 +7,7 @@ from pathlib import Path
 
 from collecting import Running, events, kinds, python, recorded, self_profiler
 from product import Case
-from servers import Server
+from servers import Server, wait_until
 
 SPONGE = ["cpu", "mem", "goroutine", "block", "mutex", "threadcreate"]
 
@@ -42,6 +42,27 @@ class BySignal(Case):
         for service, run in runs:
             self.assertEqual(kinds(run.finish().out.split()), SPONGE)
             self.assertEqual(events(service), ["start", "stop"])
+
+    def test_signals_that_come_together_are_one_request(self):
+        service = self_profiler(self, "--slow=0.3")
+        run = self.start(service, "-seconds=50")
+        service.expect("start")
+        for number in signal.SIGSTOP, signal.SIGHUP, signal.SIGTERM, signal.SIGCONT:
+            run.process.send_signal(number)
+        self.assertEqual(kinds(run.finish().out.split()), SPONGE)
+
+    def test_another_ctrl_c_gives_up_on_the_files(self):
+        service = self_profiler(self, "--slow=600")
+        run = self.start(service, "-seconds=50")
+        service.expect("start")
+
+        def has_left():
+            run.process.send_signal(signal.SIGINT)
+            return run.process.poll() is not None
+
+        wait_until(has_left, "the end")
+        service.expect("stop")
+        self.assertRegex(run.err, f"was cancelled\n.*under {service.folder}")
 
     def test_a_capture_under_way_is_left_alone(self):
         service = self_profiler(self)

@@ -153,6 +153,15 @@ class Saving(Case):
         self.assertIn("work", done.stdout)
         self.assertRegex(done.stderr, "could not save.*Not a directory")
 
+    def test_a_limit_on_file_size_is_a_warning_too_and_leaves_no_part(self):
+        self.environment(PPROF_TMPDIR=(saved := self.folder()))
+        server = Mock(self, {CPU: PROFILE})
+        done = run("-top", server.url, file_size=20)
+        self.assertIn("work", done.stdout)
+        self.assertRegex(done.stderr, "could not save.*too large")
+        self.assert_fails("too large", server.url, f"-output={saved}/top", file_size=20)
+        self.assertEqual(list(saved.iterdir()), [])
+
 
 class Failing(Case):
     def setUp(self):

@@ -21,7 +21,7 @@ class FolderList(Case):
             "20240727T000000_9_my_svc_mem.out": recorded("heap"),
             "20240727T000000_9_my_svc_trace.out": b"go 1.26 trace\0\0\0",
             "20240726T235959_9_my_svc_set.json": b"{not json",
-            "=odd\x1b,name": recorded("goroutine"),
+            "=odd\x1b,name": b"goroutine profile: total 1\n1 @ 0x1\n",
             "README.md": b"Not a profile.\n",
         }.items():
             (self.dir / name).write_bytes(content)
@@ -61,6 +61,15 @@ class FolderList(Case):
     def test_files_named_by_their_kind_are_one_set(self):
         (only,) = report(TENANTD / "r1")["sets"]
         self.assertEqual((only["name"], len(only["files"])), ("r1", 6))
+
+    def test_a_profile_s_own_time_counts_and_not_that_of_its_copying(self):
+        folder = self.folder()
+        for release, changed in ("r1", 2e9), ("r2", 1e9):
+            (folder / release).write_bytes((TENANTD / release / "cpu.pb.gz").read_bytes())
+            os.utime(folder / release, (changed, changed))
+        new, old = report(folder)["sets"]
+        self.assertEqual((new["name"], old["time"]), ("r2", "2026-12-25T05:06:18Z"))
+        self.assertEqual(report(TENANTD / "r1")["sets"][0]["time"], old["time"])
 
     def test_goroutine_text_may_be_half_written_too(self):
         dump = "goroutine 1 [running]:\nmain.main()\n\t/src/main.go:12 +0x1d\n"

@@ -90,6 +90,11 @@ class Queries(PyroscopeCase):
             self.assert_fails("not a file, a query or a range", self.flag, word)
         self.assertIn("without -pyroscope", run("-group_by=tenant", R1).stderr)
 
+    def test_its_flags_without_a_server(self):
+        for flag in API, "-from=1h", "-until=now", "-group_by=tenant":
+            self.assert_fails("need a Pyroscope server.*\n.*add -pyroscope=URL", flag)
+        self.assertIn("do nothing without -pyroscope", run(API, R1).stderr)
+
     def test_credentials_stay_off_the_screen(self):
         flag = f"-pyroscope=http://ann:s3cret@{self.server.address}"
         other = mock.Mock(self, {"/p": R1.read_bytes()})

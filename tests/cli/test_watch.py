@@ -1,12 +1,11 @@
 """watch: when it captures, what it logs, and what it removes."""
 
 import json
-import resource
 import signal
 import subprocess
 
 from collecting import Running, events, pprof_server, python, recorded, self_profiler
-from product import ENV, PROFTOP, Case, report
+from product import ENV, PROFTOP, Case, limit_file_size, report
 
 MEMORY = int(open("/proc/meminfo").read().split()[1]) * 1024
 ALWAYS = ["-interval=10ms", "-window=1", "-mem=0", "-cooldown=0"]
@@ -110,7 +109,7 @@ threading.Thread(target=exec, args=["while True: pass"]).start()"""
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=ENV,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)),
+            preexec_fn=limit_file_size(50),
         ) as process:
             lines = [process.stdout.readline() for _ in range(2)]
             process.terminate()

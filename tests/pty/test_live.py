@@ -51,14 +51,24 @@ class Live(TmuxCase):
         self.answers.put(R1)
         self.answers.put(status(503, "not now"))
         self.wait_to_see("total 49.58s", "stale", "not now")
+        self.answers.put(status(503, "not now either"))
+        self.wait_to_see("total 49.58s", "stale", "either")
         for path, total in ((R2, "49.66s"), (R1, "49.58s")) * 2:
             self.answers.put(path)
             text = self.wait_to_see(f"total {total}", "live", "Tags in main.mix")
             self.assertNotIn("not now", text)
         self.assertEqual(len(list(self.saved.iterdir())), 4)
-        wait_until(lambda: len(self.server.requests) == 7, "the next fetch")
+        wait_until(lambda: len(self.server.requests) == 8, "the next fetch")
         self.tmux("send-keys", "q")
         self.wait_for(lambda text: "main.mix" not in text)
+
+    def test_live_tells_of_a_server_that_drops_out(self):
+        steady = Mock(self, {"/debug/pprof/profile": R2.read_bytes()})
+        self.serve("-live", steady.address)
+        self.answers.put(R1)
+        self.wait_to_see("total 99.24s")
+        self.answers.put(status(503, "not now"))
+        self.wait_to_see("total 49.66s", "not now")
 
     def test_live_follows_a_file(self):
         path = shutil.copy(R1, self.folder())

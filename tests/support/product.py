@@ -4,6 +4,7 @@ import atexit
 import csv
 import json
 import os
+import resource
 import shutil
 import subprocess
 import tempfile
@@ -33,7 +34,12 @@ ENV["GOROOT"] = str(BUILD / "no-go")  # or screens would show the runtime's sour
 needs_public = unittest.skipUnless(PUBLIC.is_dir(), "../shared/profiles/public is not there")
 
 
-def run(*args, stdin=b"", cwd=TOP):
+def limit_file_size(size):
+    """A `preexec_fn`."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def run(*args, stdin=b"", cwd=TOP, file_size=None):
     """The finished process, with its output decoded strictly as UTF-8."""
     done = subprocess.run(
         [PROFTOP, *map(str, args)],
@@ -43,6 +49,7 @@ def run(*args, stdin=b"", cwd=TOP):
         env=ENV,
         timeout=120,
         check=False,
+        preexec_fn=file_size and limit_file_size(file_size),
     )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     return done

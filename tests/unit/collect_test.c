@@ -9,6 +9,7 @@
 #include "proftop/collect/sets.h"
 #include "proftop/io/file.h"
 
+#include "../../src/cli/live_copies.h"
 #include "check.h"
 
 /* A scratch folder, and what has been made in it. */
@@ -152,6 +153,27 @@ TEST(companions_come_from_the_same_set)
     tree_remove(&t);
 }
 
+TEST(live_removes_old_copies_but_not_what_took_their_names)
+{
+    struct tree t = tree_new();
+    struct live_copies copies = {0};
+    struct error err;
+    const char *paths[5];
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        paths[i] = tree_add(&t, arena_printf(&t.arena, "%zu", i).ptr, "a copy");
+        struct str saved = str_of(paths[i]);
+        live_copies_add(&copies, &(str_vec){.at = &saved, .len = 1});
+        live_copies_add(&copies, &(str_vec){0}); /* a fetch that failed */
+        if (i == 0)
+            assert_true(file_write(paths[0], STR("another's profile"), &err));
+    }
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        assert_int_equal(file_exists(paths[i]), i != 1);
+    assert_true(file_write(paths[1], STR(""), &err));
+    live_copies_release(&copies);
+    tree_remove(&t);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -159,6 +181,7 @@ int main(void)
         cmocka_unit_test(cgroup_v1_is_found_from_inside_a_container),
         cmocka_unit_test(a_reused_pid_gets_no_signal),
         cmocka_unit_test(companions_come_from_the_same_set),
+        cmocka_unit_test(live_removes_old_copies_but_not_what_took_their_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,7 @@ struct capture_plan {
     const struct process *process; /* NULL without -pid */
     int signal;                    /* if not 0, the capture is by this signal */
     int64_t duration_ms;
+    uint64_t max_size;    /* of a reply, and of what it unpacks to; 0 for the defaults */
     const char *work_url; /* NULL unless work is to be counted */
     struct str work_metric;
     /* Why watch takes this set. With a reason the process may be about to die, so what can be had

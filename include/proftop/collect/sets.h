@@ -23,14 +23,14 @@ struct set_file {
     enum set_file_state state;
     int64_t size, modified_ns;
 
-    /* Of a whole file. The total is of its default sample type; the duration is 0 if unknown. */
-    int64_t duration_ns, total;
+    /* Of a whole file. The total is of its default sample type; the times are 0 if unknown. */
+    int64_t time_ns, duration_ns, total;
     struct str type, unit;
     struct str problem; /* of a partial or unreadable one */
 };
 
 struct set {
-    int64_t time_ns;        /* from the names, else when the files were last changed */
+    int64_t time_ns;        /* from the names, else the first profile, else the last change */
     int64_t pid;            /* 0 if unknown */
     struct str name;        /* what the names share, or the name of a file that stands alone */
     struct str reason;      /* why watch took it; else empty */
@@ -45,8 +45,8 @@ struct set_list {
 };
 
 bool sets_is_folder(const char *path);
-/* Goes by names, so it is quick, and leaves most files unread. A folder without profiles gives an
- * empty list. Release `out` either way. */
+/* Goes by names where it can, so it is quick, and leaves most files unread. A folder without
+ * profiles gives an empty list. Release `out` either way. */
 bool sets_list(const char *folder, struct set_list *out, struct error *err);
 /* Lists the one set that holds this file. False if there is none. Release `out` either way. */
 bool sets_list_around(const char *path, struct set_list *out);

@@ -12,6 +12,9 @@ struct pyroscope_query {
     struct str query, from, until, group_by;
 };
 
+/* True if it has something to ask, and no server to ask it of. */
+bool pyroscope_lacks_server(const struct pyroscope_query *q);
+
 struct source_options {
     struct load_options load;
     struct http_options http;

@@ -13,5 +13,7 @@ bool file_write_fd(int fd, struct str bytes, struct error *err);
 /* True if both paths lead to one existing file. */
 bool file_same(const char *a, const char *b);
 bool file_exists(const char *path);
+/* A number that changes when the file is written, replaced or removed. */
+uint64_t file_stamp(const char *path);
 
 #endif

@@ -57,8 +57,8 @@ void ui_say_error(struct ui *ui, const struct error *err);
 void ui_adopt(struct ui *ui, enum order_kind kind);
 /* A few words on a fetch that is under way or has failed; empty for none. They stay in view. */
 void ui_set_activity(struct ui *ui, struct str text, bool failed);
-/* Takes back an error that has been overtaken. */
-void ui_forget_error(struct ui *ui);
+/* Takes back an error or a warning that has been overtaken. */
+void ui_forget_trouble(struct ui *ui);
 /* Shows the list of profiles. */
 bool ui_pick(struct ui *ui, struct error *err);
 /* Heavy work waits until a later key or ui_draw() needs it, so apply all pending keys first. */
