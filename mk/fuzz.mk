@@ -6,11 +6,15 @@ FUZZ_TARGETS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c)
 FUZZ_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_fuzz.c,$(wildcard tests/fuzz/*.c)))
 FUZZ_CFLAGS := -O1 -gline-tables-only -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link \
 	-fno-sanitize-recover=all
+FUZZ_STAND_INS := file_read http_run rust_demangle_callback cplus_demangle_v3_callback
 
 .PHONY: fuzzers fuzz-programs test-fuzz fuzz
 
 $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(FUZZ_SUPPORT) $(BUILD)/libproftop.a
-	@$(LINK) -fsanitize=fuzzer -Wl,--wrap=file_read,--wrap=http_run
+	@$(LINK) -fsanitize=fuzzer $(FUZZ_STAND_INS:%=-Wl,--wrap=%)
+
+# So that an ordinary build shows when a change has left a target behind.
+programs: $(FUZZ_SUPPORT) $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/%_fuzz.o)
 
 fuzz-programs: $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/%_fuzz)
 

@@ -32,7 +32,7 @@ static bool parse_count(struct str word, struct count *c)
     char text[LONGEST_NUMBER + 1] = {0};
     memcpy(text, word.ptr, word.len);
     char *end = text;
-    if (strspn(text, "0123456789.eE+-") == word.len)
+    if (span_of(word, "0123456789.eE+-") == word.len)
         c->value = strtod(text, &end);
     return end == text + word.len;
 }

@@ -50,9 +50,8 @@ bool goroutine_call_parse(struct str line, struct str *name, bool *inlined)
     if (!str_ends(line, ")") || open == STR_NOT_FOUND)
         return false;
     struct str arguments = str_tail(line, open + 1);
-    for (size_t i = 0; i + 1 < arguments.len; i++)
-        if (!strchr("0123456789abcdefx{}?_., ", arguments.ptr[i]))
-            return false;
+    if (span_of(arguments, "0123456789abcdefx{}?_., ") + 1 < arguments.len)
+        return false;
     *inlined = str_is(arguments, "...)");
     /* A blank is part of the name only inside the brackets of a type. */
     size_t start = open;

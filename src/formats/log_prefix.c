@@ -17,14 +17,6 @@ static size_t number_length(struct str s)
     return length;
 }
 
-static size_t space_length(struct str s)
-{
-    size_t length = 0;
-    while (length < s.len && s.ptr[length] == ' ')
-        length++;
-    return length;
-}
-
 bool log_prefix_strip(struct str example, struct str *line)
 {
     struct str rest = *line;
@@ -32,8 +24,8 @@ bool log_prefix_strip(struct str example, struct str *line)
         return false;
     for (example = str_trim(example), rest = str_trim(rest); example.len;) {
         /* Numbers are padded to a width, so blanks count for nothing. */
-        example = str_tail(example, space_length(example));
-        rest = str_tail(rest, space_length(rest));
+        example = str_tail(example, span_of(example, " "));
+        rest = str_tail(rest, span_of(rest, " "));
         size_t wanted = number_length(example);
         size_t found = number_length(rest);
         if (!wanted || !found) {

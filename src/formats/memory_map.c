@@ -40,10 +40,7 @@ static uint32_t expanded_path(struct draft *d, struct variables *v, struct str p
 
 static bool is_permissions(struct str word)
 {
-    for (size_t i = 0; i < word.len; i++)
-        if (!memchr("-rwxps", word.ptr[i], 6))
-            return false;
-    return word.len >= 3;
+    return word.len >= 3 && span_of(word, "-rwxps") == word.len;
 }
 
 /* Takes "offset major:minor inode", of which the offset may be absent. */

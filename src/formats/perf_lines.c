@@ -1,7 +1,5 @@
 #include "perf_lines.h"
 
-#include <string.h>
-
 #include "scan.h"
 
 enum {
@@ -38,10 +36,7 @@ static bool scan_cpu(struct str word, struct perf_header *h)
 /* With -F +misc, letters tell kernel from user. */
 static bool scan_mode(struct str word, struct perf_header *h)
 {
-    size_t length = 0;
-    while (length < word.len && memchr("KUHGgMESp", word.ptr[length], 9))
-        length++;
-    return h->thread.len && length == word.len;
+    return h->thread.len && span_of(word, "KUHGgMESp") == word.len;
 }
 
 static bool scan_time(struct str word, struct perf_header *h)

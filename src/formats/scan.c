@@ -10,6 +10,14 @@ static struct str after_blanks(struct str s)
     return str_tail(s, i);
 }
 
+size_t span_of(struct str s, const char *set)
+{
+    size_t length = 0;
+    while (length < s.len && s.ptr[length] && strchr(set, s.ptr[length]))
+        length++;
+    return length;
+}
+
 bool scan_literal(struct str *s, const char *literal)
 {
     struct str rest = after_blanks(*s);

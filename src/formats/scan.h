@@ -15,6 +15,9 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/* The length of the start of `s` that has only bytes of `set`. */
+size_t span_of(struct str s, const char *set);
+
 bool scan_literal(struct str *s, const char *literal);
 /* Decimal, with an optional minus. Fails on overflow. */
 bool scan_int(struct str *s, int64_t *value);

@@ -60,6 +60,27 @@ bool answer_calls(struct http_call *calls, size_t count, const struct http_optio
     return true;
 }
 
+/* libiberty can loop for ever, which the product guards against with a child process. In its place,
+ * a symbol stands for its own tail, so that any text reaches the code that tidies its results. */
+typedef void demangled_fn(const char *text, size_t length, void *context);
+int answer_rust(const char *symbol, int options, demangled_fn *add,
+                void *context) __asm__("__wrap_rust_demangle_callback");
+int answer_cxx(const char *symbol, int options, demangled_fn *add,
+               void *context) __asm__("__wrap_cplus_demangle_v3_callback");
+
+int answer_cxx(const char *symbol, int options, demangled_fn *add, void *context)
+{
+    (void)options;
+    struct str tail = str_tail(str_of(symbol), 2);
+    add(tail.ptr, tail.len, context);
+    return true;
+}
+
+int answer_rust(const char *symbol, int options, demangled_fn *add, void *context)
+{
+    return str_starts(str_of(symbol), "_R") && answer_cxx(symbol, options, add, context);
+}
+
 struct profile *harness_load(struct str bytes)
 {
     struct buf notes = {0};

@@ -1,7 +1,6 @@
 /* Any bytes as a profile, through to a report and a drawn screen. The seeds decide which readers a
  * run explores. */
 #include "proftop/profile/merge.h"
-#include "proftop/symbols/demangle.h"
 
 #include "harness.h"
 
@@ -43,7 +42,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         choices = choices * 1099511628211U + data[i];
     struct error err;
     harness_answer_with(STR("package main\n\nfunc main() {\n\twork()\n}\n"));
-    demangle_profile(p, DEMANGLE_SHORT, false);
     struct profile *pair = pick(&choices, 7) ? NULL : merge_pair(p, p, &err);
     show(pair ? pair : p, choices);
     profile_free(pair);

@@ -66,8 +66,8 @@ def words():
         "r<tr><td>2</td><td><a href='heap?debug=1'>heap</a></td></tr><a href=\"profile\">",
         "rnum_symbols: 1\n0x10 _ZN4mesh4Grid2atEi\n0x20\tmain.main\n",
         'sexample.com/Kv@v1.2.0/a.go\f\nmodule "example.com/kv" // x\nreplace a => ../b\nuse ./c\n',
-        "d_ZNK4mesh4GridISt4pairIifELi3EEclEii.cold",
-        "d_RNvXs1_NtCs1a_4core7convertNtB5_4Into4into",
+        "d_Zvoid mesh::Grid<pair<int, float>, 3>::operator<<(int) const [clone .cold]",
+        "d_Rcore::convert::Into<T>::into::h0123456789abcdef",
         "d<quay::Dock<T> as core::ops::Drop>::drop::{{closure}}",
         "spackage main\n\n// decode\nfunc decode() {\n\t/* x */ work()\n}\n",
     ]

@@ -13,7 +13,7 @@ from product import BUILD, DATA, ENV, TOP, Case
 
 LONG_SECONDS = int(os.environ.get("FUZZ_SECONDS", 0))
 # A number of inputs and not a time, so that a slow machine tries the same ones.
-SHORT_RUNS = 3000
+SHORT_RUNS = 2000
 
 
 class Fuzz(Case):

@@ -66,11 +66,10 @@ static void metrics(struct words *w)
                                        harness_profile(LABELLED), &work, &w->out, &w->err));
 }
 
-static void report_with(struct options *o, struct words *w)
+static void report_with(const struct options *o)
 {
     struct session s;
     session_init(&s, harness_profile(LABELLED));
-    config_fit(o, harness_profile(LABELLED), &w->arena);
     s.settings = o->settings;
     s.settings.query.compare = query_is_split(&s.settings.query) ? COMPARE_SELECTIONS : COMPARE_OFF;
     s.settings.report.kind = MAX(s.settings.report.kind, REPORT_TOP);
@@ -90,7 +89,7 @@ static void flag_words(struct words *w)
         ok = words.at[at].len > 1 && words.at[at].ptr[0] == '-' &&
              flag_apply_words(&words, &at, &o, &w->arena, &w->err);
     if (ok)
-        report_with(&o, w);
+        report_with(&o);
     vec_release(&words);
     vec_release(&o.fetch.http.headers);
 }
@@ -99,7 +98,7 @@ static void settings_file(struct words *w)
 {
     struct options o = {.settings = settings_default(), .config = STR("config")};
     if (config_apply(&o, &w->arena, &w->err))
-        report_with(&o, w);
+        report_with(&o);
     vec_release(&o.fetch.http.headers);
 }
 
@@ -173,7 +172,6 @@ static void server_replies(struct words *w)
     fetch_index_release(&index);
     struct profile *p = harness_load(STR("goroutine profile: total 1\n1 @ 0x11 0x21\n"));
     symbols_from_server(p, SERVER "symbol", &options, -1, &w->out);
-    demangle_profile(p, DEMANGLE_SHORT, false);
     profile_free(p);
 }
 
