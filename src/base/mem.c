@@ -10,7 +10,7 @@
 #endif
 
 enum {
-    LARGE_BYTES = 2 << 20
+    LARGE_BYTES = 6 << 20 /* a huge page that is half used is then a small part of a block */
 };
 
 static void (*exhaustion_cleanup)(void);
@@ -52,16 +52,18 @@ void mem_tune(void)
      * as much as is written, and is given back when it is freed. */
     enum {
         FIRST_HEAP = 8 << 20,
-        MAPPED_FROM = 256 << 10,
+        MAPPED_FROM = 128 << 10,
     };
     mallopt(M_MMAP_THRESHOLD, MAPPED_FROM);
     mallopt(M_TRIM_THRESHOLD, 8 * FIRST_HEAP);
     mallopt(M_TOP_PAD, FIRST_HEAP);
     mallopt(M_ARENA_MAX, 1);
-    char *first = malloc(MAPPED_FROM - 4096);
-    if (first)
-        prefer_huge_pages(first, FIRST_HEAP);
-    free(first);
+    /* Two blocks are more than the heap has at the start, so it grows now. */
+    char *volatile blocks[] = {malloc(MAPPED_FROM * 3 / 4), malloc(MAPPED_FROM * 3 / 4)};
+    if (blocks[0])
+        prefer_huge_pages(blocks[0], FIRST_HEAP);
+    free(blocks[0]);
+    free(blocks[1]);
     mallopt(M_TOP_PAD, MAPPED_FROM);
 #endif
 }

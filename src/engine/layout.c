@@ -7,10 +7,19 @@ enum {
     PREFETCH_DISTANCE = 24,
 };
 
+/* What a step can have in common with an earlier one, in the order of the bits that say so. */
+enum part {
+    PART_NODE,
+    PART_ROUTINE,
+    PART_LINE,
+    PART_EDGE,
+    PART_COUNT,
+};
+
 /* What is known of a plain step once its family has come twice in a path. */
 struct recursion {
-    uint32_t line, edge;    /* ids, plus 1 */
-    uint32_t repeats, twin; /* the twin that it had last */
+    uint32_t parts[PART_COUNT]; /* ids, plus 1 */
+    uint32_t repeats, twin;     /* the twin that it had last */
 };
 
 struct path_maker {
@@ -20,9 +29,9 @@ struct path_maker {
     struct sites sites;
     struct numbering other_keys; /* the steps that nothing else leads to */
     id_vec other_steps;
-    VEC(struct recursion) recursions; /* by step */
-    struct intern lines;
-    struct numbering edges;
+    VEC(struct recursion) recursions; /* the first is zeroed, and stands for none */
+    id_vec step_recursions;
+    struct intern parts;
 
     /* The path being made, which starts as the one before did. */
     id_vec frames;      /* a site, shifted, and 1 if it is inlined */
@@ -34,8 +43,8 @@ struct path_maker {
 
     /* The depth at which each thing first is in the path. Nothing is erased when a path gives way
      * to the next, so a depth counts only if the path has that thing there. */
-    uint32_t *family_depths, *node_depths, *routine_depths;
-    id_vec line_depths, edge_depths;
+    uint32_t *family_depths;
+    id_vec part_depths;
 };
 
 /* A call is its callee's node, shifted, and 1 if that is inlined. */
@@ -44,7 +53,7 @@ struct path_maker {
 static uint32_t add_step(struct path_maker *m, struct step step)
 {
     vec_push(&m->l->steps, step);
-    vec_push(&m->recursions, (struct recursion){0});
+    vec_push(&m->step_recursions, 0);
     return (uint32_t)m->l->steps.len - 1;
 }
 
@@ -75,64 +84,72 @@ static uint32_t plain_step(struct path_maker *m, uint32_t site_id, uint32_t call
     return *id;
 }
 
-static void number_parts(struct path_maker *m, const struct step *step, struct recursion *r)
+static void add_recursion(struct path_maker *m, uint32_t plain)
 {
-    int64_t line[] = {step->routine, step_line(m->p, step)};
-    r->line = intern_add(&m->lines, INTERN_KEY(line)) + 1;
-    r->edge = numbering_add(&m->edges, pair_key(step->node, step->callee)) + 1;
-    while (m->line_depths.len <= r->line)
-        vec_push(&m->line_depths, 0);
-    while (m->edge_depths.len <= r->edge)
-        vec_push(&m->edge_depths, 0);
+    const struct step *step = &m->l->steps.at[plain];
+    const uint64_t keys[PART_COUNT][2] = {
+        {pair_key(PART_NODE, step->node), 0},
+        {pair_key(PART_ROUTINE, step->routine), 0},
+        {pair_key(PART_LINE, step->routine), (uint64_t)step_line(m->p, step)},
+        {pair_key(PART_EDGE, step->node), step->callee},
+    };
+    struct recursion r = {0};
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        r.parts[i] = intern_add(&m->parts, INTERN_KEY(keys[i])) + 1;
+        if (r.parts[i] == m->part_depths.len)
+            vec_push(&m->part_depths, 0);
+    }
+    m->step_recursions.at[plain] = (uint32_t)m->recursions.len;
+    vec_push(&m->recursions, r);
 }
 
-/* The bits for those parts of the step at `depth` that came earlier. Notes where the others are. */
-static uint32_t find_repeats(struct path_maker *m, uint32_t depth)
+static struct recursion *recursion_at(const struct path_maker *m, uint32_t depth)
 {
-    const uint32_t *path = m->plain_steps.at;
-    const struct step *steps = m->l->steps.at;
-    const struct step *step = &steps[path[depth]];
-    struct recursion *all = m->recursions.at;
-    struct recursion *own = &all[path[depth]];
-    if (!own->line)
-        number_parts(m, step, own);
-    uint32_t *node = &m->node_depths[step->node];
-    uint32_t *routine = &m->routine_depths[step->routine];
-    uint32_t *line = &m->line_depths.at[own->line];
-    uint32_t *edge = &m->edge_depths.at[own->edge];
-    if (*node >= depth || steps[path[*node]].node != step->node)
-        *node = depth;
-    if (*routine >= depth || steps[path[*routine]].routine != step->routine)
-        *routine = depth;
-    if (*line >= depth || all[path[*line]].line != own->line)
-        *line = depth;
-    if (*edge >= depth || all[path[*edge]].edge != own->edge)
-        *edge = depth;
-    return (*node < depth ? STEP_REPEATS_NODE : 0U) |
-           (*routine < depth ? STEP_REPEATS_ROUTINE : 0U) |
-           (*line < depth ? STEP_REPEATS_LINE : 0U) |
-           (*edge < depth && step_is_edge(step) ? STEP_REPEATS_EDGE : 0U);
+    return &m->recursions.at[m->step_recursions.at[m->plain_steps.at[depth]]];
+}
+
+/* The bits for those parts of the step at `depth` that came earlier. Notes where the others are.
+ * The first of its family is noted only now, since few have a second. */
+static uint32_t find_repeats(struct path_maker *m, uint32_t first_depth, uint32_t depth)
+{
+    if (recursion_at(m, first_depth) == m->recursions.at)
+        add_recursion(m, m->plain_steps.at[first_depth]);
+    if (recursion_at(m, depth) == m->recursions.at)
+        add_recursion(m, m->plain_steps.at[depth]);
+    const struct recursion *first = recursion_at(m, first_depth);
+    const struct recursion *own = recursion_at(m, depth);
+    uint32_t *depths = m->part_depths.at;
+    uint32_t repeats = 0;
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        depths[first->parts[i]] = first_depth;
+        const uint32_t earlier = MIN(depths[own->parts[i]], depth);
+        const bool again =
+            (earlier < depth) & (recursion_at(m, earlier)->parts[i] == own->parts[i]);
+        depths[own->parts[i]] = again ? earlier : depth;
+        repeats |= (uint32_t)again * STEP_REPEATS_NODE << i;
+    }
+    return repeats;
 }
 
 /* For a step whose family was first at `first_depth`: the step itself, or its twin that says which
- * of its parts are repeats. The first of a family is noted only now, since few have a second. */
+ * of its parts are repeats. */
 static uint32_t marked_step(struct path_maker *m, uint32_t first_depth, uint32_t depth)
 {
     const uint32_t twin = 1U << 31; /* keeps these keys apart from those of plain steps */
     const uint32_t plain = m->plain_steps.at[depth];
-    find_repeats(m, first_depth);
-    uint32_t repeats = find_repeats(m, depth);
+    const uint32_t repeats = find_repeats(m, first_depth, depth);
+    struct recursion *r = recursion_at(m, depth);
     if (!repeats)
         return plain;
-    if (m->recursions.at[plain].repeats == repeats)
-        return m->recursions.at[plain].twin;
+    if (r->repeats == repeats)
+        return r->twin;
     uint32_t *id = other_step(m, pair_key(twin | repeats, plain));
     struct step step = m->l->steps.at[plain];
     step.bits |= repeats;
     if (*id == ID_NONE)
         *id = add_step(m, step);
-    m->recursions.at[plain].repeats = repeats;
-    return m->recursions.at[plain].twin = *id;
+    r->repeats = repeats;
+    return r->twin = *id;
 }
 
 /* Replaces the frames after the first `shared` locations with those of `tail`. If `ahead` is not
@@ -228,11 +245,11 @@ struct layout *layout_new(const struct profile *p, const struct query *q, const 
     sites_init(&m->sites, l, p, q, cuts);
     m->depths = mem_alloc((size_t)p->stacks.longest + 1, sizeof(uint32_t));
     m->family_depths = mem_alloc(m->sites.family_count, sizeof(uint32_t));
-    m->node_depths = mem_alloc(l->nodes.len, sizeof(uint32_t));
-    m->routine_depths = mem_alloc(l->routines.len, sizeof(uint32_t));
-    /* Room that is never written costs nothing, and growing later would. */
-    vec_reserve(&l->steps, m->sites.all.len * 2);
-    vec_reserve(&m->recursions, m->sites.all.len * 2);
+    vec_push(&m->recursions, (struct recursion){0});
+    vec_push(&m->part_depths, 0);
+    /* About what they come to, since growing later would cost a copy. */
+    vec_reserve(&l->steps, m->sites.all.len * 3 / 2);
+    vec_reserve(&m->step_recursions, m->sites.all.len * 3 / 2);
     prefix_lists_reserve(&l->paths, profile_stack_count(p), 2 * p->stacks.tails.len);
     return l;
 }
@@ -245,18 +262,15 @@ static void maker_free(struct path_maker *m)
     numbering_release(&m->other_keys);
     vec_release(&m->other_steps);
     vec_release(&m->recursions);
-    intern_release(&m->lines);
-    numbering_release(&m->edges);
+    vec_release(&m->step_recursions);
+    intern_release(&m->parts);
     vec_release(&m->frames);
     vec_release(&m->plain_steps);
     vec_release(&m->families);
     vec_release(&m->stack);
-    vec_release(&m->line_depths);
-    vec_release(&m->edge_depths);
+    vec_release(&m->part_depths);
     free(m->depths);
     free(m->family_depths);
-    free(m->node_depths);
-    free(m->routine_depths);
     free(m);
 }
 

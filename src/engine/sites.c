@@ -102,7 +102,10 @@ void sites_init(struct sites *sites, struct layout *l, const struct profile *p,
     struct site_maker m = {.sites = sites, .l = l, .p = p, .q = q};
     numbering_reserve(&m.families, p->functions.len);
     numbering_reserve(&m.routines, p->functions.len);
-    vec_reserve(&sites->all, p->frames.len + p->locations.len + 2);
+    size_t most = 2; /* which a prefetch may point to */
+    for (size_t i = 0; i < p->locations.len; i++)
+        most += MAX(p->locations.at[i].frame_count, 1);
+    vec_reserve(&sites->all, most);
     sites->starts = mem_alloc(p->locations.len + 1, sizeof *sites->starts);
     m.memos = mem_alloc(p->functions.len + 1, sizeof *m.memos);
     for (size_t i = 0; i <= p->functions.len; i++)

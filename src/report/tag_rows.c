@@ -126,6 +126,33 @@ void tag_rows_values(const struct tag_table *t, struct ids labels, struct str un
     qsort(out->at + start, out->len - start, sizeof *out->at, heaviest_first);
 }
 
+void tag_labels_heaviest(const struct tag_table *t, struct ids labels, size_t most, id_vec *out)
+{
+    tag_rows best = {0};
+    size_t kept = 0; /* at the last sorting */
+    for (size_t i = 0; i < labels.len; i++) {
+        const uint32_t id = labels.at[i];
+        if (!tag_table_has(t, id))
+            continue;
+        const int64_t weight = t->weights->labels[id];
+        const int64_t rank = magnitude(
+            t->base ? change_unjudged(t->comparison, t->base->labels[id], weight).delta : weight);
+        const struct tag_row *last = kept ? &best.at[kept - 1] : NULL;
+        if (last && (rank != last->rank ? rank < last->rank
+                                        : magnitude(t->whole->labels[id]) < magnitude(last->whole)))
+            continue;
+        vec_push(&best, value_row(t, id, STR("auto")));
+        if (best.len == 2 * most) {
+            vec_sort(&best, heaviest_first);
+            best.len = kept = most;
+        }
+    }
+    vec_sort(&best, heaviest_first);
+    for (size_t i = 0; i < MIN(best.len, most); i++)
+        vec_push(out, best.at[i].label);
+    vec_release(&best);
+}
+
 struct tag_row tag_row_untagged(const struct tag_table *t, uint32_t key)
 {
     return (struct tag_row){

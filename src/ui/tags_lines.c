@@ -4,11 +4,6 @@
 
 #include "tags_state.h"
 
-enum {
-    ALL_SHOWN_UP_TO = 12, /* a key with more values starts brief */
-    BRIEF_VALUES = 8,
-};
-
 struct key_rank {
     uint32_t key, values;
     bool counted, sparse, minor;
@@ -143,79 +138,6 @@ static bool searching(const struct ui *ui)
     return ui->search.regex && ui->search.pane == PANE_TAGS;
 }
 
-static bool shows_ranges(const struct ui *ui, uint32_t key)
-{
-    return ui->tags->extents[key] != EXTENT_FULL && !work_covers(ui->workspace->work, key) &&
-           tag_key_has_ranges(engine_profile(ui->engine), lists_get(&ui->tags->labels_by_key, key));
-}
-
-void tags_key_rows(struct ui *ui, const struct tag_table *table, uint32_t key, tag_rows *out)
-{
-    struct ids labels = lists_get(&ui->tags->labels_by_key, key);
-    if (shows_ranges(ui, key))
-        tag_rows_ranges(table, labels, out);
-    else
-        tag_rows_values(table, labels, STR("auto"), out);
-    if (!work_covers(ui->workspace->work, key))
-        return;
-    work_rows_fill(ui->workspace->work, ui->engine, out->at, out->len);
-    if (ui->tags->per_work && !ui->comparison.base)
-        work_rows_sort(out->at, out->len);
-}
-
-/* A value that is filtered on, searched for or under the cursor is never left out. */
-static bool must_show(struct ui *ui, uint32_t key, const struct tag_row *row)
-{
-    const struct tags_state *t = ui->tags;
-    struct filter skip = row->filter;
-    skip.skip = true;
-    return query_has_filter(&ui->view.query, &row->filter) ||
-           query_has_filter(&ui->view.query, &skip) || row->whole_outlier ||
-           search_matches(ui, PANE_TAGS, row->text) ||
-           (t->placed && t->cursor_key == key &&
-            str_equal(buf_str(&t->cursor_value), row->filter.value));
-}
-
-static void add_values(struct ui *ui, const struct tag_table *table, struct tags_line line)
-{
-    struct tags_state *t = ui->tags;
-    enum key_extent extent = tags_extent(ui, line.key);
-    tag_rows rows = {0};
-    tags_key_rows(ui, table, line.key, &rows);
-    bool all = extent == EXTENT_FULL || rows.len <= ALL_SHOWN_UP_TO || shows_ranges(ui, line.key);
-    size_t shown = extent == EXTENT_COLLAPSED ? 0 : all ? rows.len : BRIEF_VALUES;
-    struct tags_line more = {LINE_MORE, line.key, .total = line.total,
-                             .whole_total = line.whole_total};
-    line.kind = LINE_VALUE;
-    for (size_t i = 0; i < rows.len; i++)
-        if (rows.at[i].work > 0)
-            line.costliest = MAX(line.costliest, (double)rows.at[i].whole / rows.at[i].work);
-    for (size_t i = 0; i < rows.len; i++) {
-        line.row = rows.at[i];
-        bool hidden =
-            ui->hide_noise &&
-            tag_row_change(table->profile, &ui->comparison, &line.row).verdict == VERDICT_NOISE;
-        /* Values that neither side has would push the next key out of view. */
-        hidden = hidden || (ui->comparison.base && extent != EXTENT_FULL && !line.row.weight &&
-                            !line.row.base.weight);
-        if ((i < shown && !hidden) || must_show(ui, line.key, &line.row)) {
-            vec_push(&t->lines, line);
-        } else {
-            more.count++;
-            tag_row_add(&more.row, &line.row);
-        }
-    }
-    vec_release(&rows);
-    if (extent == EXTENT_COLLAPSED)
-        return;
-    more.row.text =
-        arena_printf(&t->arena, "%s %zu more", show_symbol(ui, SYMBOL_ELLIPSIS), more.count);
-    if (more.count)
-        vec_push(&t->lines, more);
-    line.row = tag_row_untagged(table, line.key);
-    vec_push(&t->lines, line);
-}
-
 static void make_lines(struct ui *ui, struct tags_state *t)
 {
     const struct profile *p = engine_profile(ui->engine);
@@ -246,7 +168,7 @@ static void make_lines(struct ui *ui, struct tags_state *t)
                         tag_key_overlaps(&table, key, lists_get(&t->labels_by_key, key));
         vec_push(&t->lines, line);
         if (tags_extent(ui, key) != EXTENT_COLLAPSED || searching(ui))
-            add_values(ui, &table, line);
+            tags_add_values(ui, &table, line);
     }
 }
 

@@ -65,6 +65,8 @@ void tags_moved(struct ui *ui);
 /* Puts the cursor on the line of this filter at the next sync. */
 void tags_aim(struct ui *ui, uint32_t key, const struct filter *filter);
 void tags_set_extent(struct ui *ui, uint32_t key, enum key_extent extent);
+/* Appends the lines under a key's `line`. */
+void tags_add_values(struct ui *ui, const struct tag_table *table, struct tags_line line);
 /* Fills `out`, which is empty, with the rows of a key as ranges or as values, whichever the pane
  * shows. */
 void tags_key_rows(struct ui *ui, const struct tag_table *table, uint32_t key, tag_rows *out);

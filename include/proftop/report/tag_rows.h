@@ -43,6 +43,9 @@ void tag_labels_by_key(const struct profile *p, struct lists *out);
 /* Appends a row for each of one key's `labels` that is present, heaviest first. Numbers are
  * printed in `unit`, or exactly where that would make two of them look the same. */
 void tag_rows_values(const struct tag_table *t, struct ids labels, struct str unit, tag_rows *out);
+/* Appends the `most` of `labels` that tag_rows_values() would put first. It makes few
+ * rows, so it is quick for a key with very many values. */
+void tag_labels_heaviest(const struct tag_table *t, struct ids labels, size_t most, id_vec *out);
 /* Appends a few ranges that cover numeric `labels`, in ascending order. */
 void tag_rows_ranges(const struct tag_table *t, struct ids labels, tag_rows *out);
 struct tag_row tag_row_untagged(const struct tag_table *t, uint32_t key);

@@ -1,0 +1,133 @@
+/* Tags: which values of a key get a line. */
+#include "proftop/profile/labels.h"
+#include "proftop/report/describe.h"
+#include "proftop/report/work_rows.h"
+
+#include "tags_state.h"
+
+enum {
+    ALL_SHOWN_UP_TO = 12, /* a key with more values starts brief */
+    BRIEF_VALUES = 8,
+};
+
+static bool shows_ranges(const struct ui *ui, uint32_t key)
+{
+    return ui->tags->extents[key] != EXTENT_FULL && !work_covers(ui->workspace->work, key) &&
+           tag_key_has_ranges(engine_profile(ui->engine), lists_get(&ui->tags->labels_by_key, key));
+}
+
+void tags_key_rows(struct ui *ui, const struct tag_table *table, uint32_t key, tag_rows *out)
+{
+    struct ids labels = lists_get(&ui->tags->labels_by_key, key);
+    if (shows_ranges(ui, key))
+        tag_rows_ranges(table, labels, out);
+    else
+        tag_rows_values(table, labels, STR("auto"), out);
+    if (!work_covers(ui->workspace->work, key))
+        return;
+    work_rows_fill(ui->workspace->work, ui->engine, out->at, out->len);
+    if (ui->tags->per_work && !ui->comparison.base)
+        work_rows_sort(out->at, out->len);
+}
+
+/* A value that is filtered on, searched for or under the cursor is never left out. */
+static bool must_show(struct ui *ui, uint32_t key, const struct tag_row *row)
+{
+    const struct tags_state *t = ui->tags;
+    struct filter skip = row->filter;
+    skip.skip = true;
+    return query_has_filter(&ui->view.query, &row->filter) ||
+           query_has_filter(&ui->view.query, &skip) || row->whole_outlier ||
+           search_matches(ui, PANE_TAGS, row->text) ||
+           (t->placed && t->cursor_key == key &&
+            str_equal(buf_str(&t->cursor_value), row->filter.value));
+}
+
+/* The strings that a filter or the cursor names. */
+static void find_named_texts(const struct ui *ui, const struct profile *p, id_vec *out)
+{
+    const struct query *q = &ui->view.query;
+    vec_push(out, intern_find(&p->strings, buf_str(&ui->tags->cursor_value)));
+    for (size_t i = 0; i < q->filter_count; i++)
+        vec_push(out, intern_find(&p->strings, q->filters[i].value));
+}
+
+/* Rows for all the values of a wide key would take far longer than a frame. This makes them for
+ * those that could be shown, and adds the others to `more` straight away. */
+static void shortlist_rows(struct ui *ui, const struct tag_table *table, tag_rows *out,
+                           struct tags_line *more)
+{
+    const struct profile *p = table->profile;
+    const struct ids labels = lists_get(&ui->tags->labels_by_key, more->key);
+    const bool searching = ui->search.regex && ui->search.pane == PANE_TAGS;
+    uint8_t *wanted = mem_alloc(intern_count(&p->strings), 1);
+    id_vec ids = {0};
+    tag_labels_heaviest(table, labels, ALL_SHOWN_UP_TO + 1, &ids);
+    for (size_t i = 0; i < ids.len; i++)
+        ids.at[i] = p->labels.at[ids.at[i]].text;
+    find_named_texts(ui, p, &ids);
+    for (size_t i = 0; i < ids.len; i++)
+        if (ids.at[i] != ID_NONE)
+            wanted[ids.at[i]] = true;
+    ids.len = 0;
+    for (size_t i = 0; i < labels.len; i++) {
+        const uint32_t text = p->labels.at[labels.at[i]].text;
+        if (!tag_table_has(table, labels.at[i]))
+            continue;
+        if (!text || wanted[text] ||
+            (searching && search_matches(ui, PANE_TAGS, profile_string(p, text)))) {
+            vec_push(&ids, labels.at[i]);
+        } else {
+            struct tag_row row = tag_row_figures(table, labels.at[i]);
+            tag_row_add(&more->row, &row);
+            more->count++;
+        }
+    }
+    tag_rows_values(table, (struct ids){ids.at, ids.len}, STR("auto"), out);
+    vec_release(&ids);
+    free(wanted);
+}
+
+void tags_add_values(struct ui *ui, const struct tag_table *table, struct tags_line line)
+{
+    struct tags_state *t = ui->tags;
+    enum key_extent extent = tags_extent(ui, line.key);
+    struct tags_line more = {LINE_MORE, line.key, .total = line.total,
+                             .whole_total = line.whole_total};
+    tag_rows rows = {0};
+    if (label_key_is_wide(table->profile, line.key) && extent != EXTENT_FULL && !line.has_work &&
+        !shows_ranges(ui, line.key))
+        shortlist_rows(ui, table, &rows, &more);
+    else
+        tags_key_rows(ui, table, line.key, &rows);
+    bool all = extent == EXTENT_FULL || rows.len <= ALL_SHOWN_UP_TO || shows_ranges(ui, line.key);
+    size_t shown = extent == EXTENT_COLLAPSED ? 0 : all ? rows.len : BRIEF_VALUES;
+    line.kind = LINE_VALUE;
+    for (size_t i = 0; i < rows.len; i++)
+        if (rows.at[i].work > 0)
+            line.costliest = MAX(line.costliest, (double)rows.at[i].whole / rows.at[i].work);
+    for (size_t i = 0; i < rows.len; i++) {
+        line.row = rows.at[i];
+        bool hidden =
+            ui->hide_noise &&
+            tag_row_change(table->profile, &ui->comparison, &line.row).verdict == VERDICT_NOISE;
+        /* Values that neither side has would push the next key out of view. */
+        hidden = hidden || (ui->comparison.base && extent != EXTENT_FULL && !line.row.weight &&
+                            !line.row.base.weight);
+        if ((i < shown && !hidden) || must_show(ui, line.key, &line.row)) {
+            vec_push(&t->lines, line);
+        } else {
+            more.count++;
+            tag_row_add(&more.row, &line.row);
+        }
+    }
+    vec_release(&rows);
+    if (extent == EXTENT_COLLAPSED)
+        return;
+    more.row.text = arena_printf(&t->arena, "%s %s more", show_symbol(ui, SYMBOL_ELLIPSIS),
+                                 describe_count((int64_t)more.count).text);
+    if (more.count)
+        vec_push(&t->lines, more);
+    line.row = tag_row_untagged(table, line.key);
+    vec_push(&t->lines, line);
+}
