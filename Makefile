@@ -95,8 +95,7 @@ test-system: $(BUILD)/proftop peer
 test-sanitize:
 	$(MAKE) -j$(JOBS) BUILD=build/asan test \
 		CFLAGS="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
-	$(MAKE) -j$(JOBS) BUILD=build/tsan programs CFLAGS="-O1 -g -fsanitize=thread"
-	@$(PYTHON) tests/run.py --build build/tsan unit cli
+	$(MAKE) -j$(JOBS) BUILD=build/tsan test CFLAGS="-O1 -g -fsanitize=thread"
 
 compile-flags: $(PROTO).c
 	@printf '%s\n' $(LANGUAGE) $(WARNINGS) > $(BUILD)/compile_flags.txt
