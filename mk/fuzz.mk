@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 600
 FUZZ_TARGETS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZ_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_fuzz.c,$(wildcard tests/fuzz/*.c)))
 FUZZ_CFLAGS := -O1 -gline-tables-only -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link \
-	-fno-sanitize-recover=all
+	-fno-sanitize-recover=all -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 FUZZ_STAND_INS := file_read http_run rust_demangle_callback cplus_demangle_v3_callback
 
 .PHONY: fuzzers fuzz-programs test-fuzz fuzz
@@ -15,6 +15,8 @@ $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(FUZZ_SUPPORT) $(BUILD
 
 # So that an ordinary build shows when a change has left a target behind.
 programs: $(FUZZ_SUPPORT) $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/%_fuzz.o)
+
+$(BUILD)/tests/fuzz/keys_fuzz: FUZZ_STAND_INS += wgetch ungetch
 
 fuzz-programs: $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/%_fuzz)
 

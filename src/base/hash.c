@@ -21,8 +21,13 @@ static uint64_t mix(uint64_t a, uint64_t b)
 __attribute__((constructor)) static void choose_seed(void)
 {
     struct timespec now = {0};
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION /* a fuzzer's run must repeat */
+    const uintptr_t place = 1;
+#else
+    const uintptr_t place = (uintptr_t)&now;
     clock_gettime(CLOCK_REALTIME, &now);
-    seed[0] = mix((uint64_t)now.tv_nsec ^ (uintptr_t)&now, 0x9e3779b97f4a7c15U);
+#endif
+    seed[0] = mix((uint64_t)now.tv_nsec ^ place, 0x9e3779b97f4a7c15U);
     seed[1] = mix(seed[0] ^ (uint64_t)now.tv_sec, 0xc2b2ae3d27d4eb4fU);
 }
 

@@ -30,19 +30,14 @@ bool call_tree_add_samples(call_tree *tree, struct draft *d)
 {
     if (d->reading->failed || !check_size(tree, d))
         return false;
-    id_vec labels = {0};
-    vec_append(&labels, d->labels.at, d->labels.len);
     for (uint32_t i = 0; i < tree->len; i++) {
         if (!tree->at[i].sampled)
             continue;
         for (uint32_t node = i; node != ID_NONE; node = tree->at[node].parent)
             if (tree->at[node].location != ID_NONE)
                 draft_push(d, tree->at[node].location);
-        d->labels.len = 0;
-        vec_append(&d->labels, labels.at, labels.len);
-        tree->at[i].sample = draft_sample(d);
+        tree->at[i].sample = draft_sample_keeping_labels(d);
     }
     d->labels.len = 0;
-    vec_release(&labels);
     return true;
 }

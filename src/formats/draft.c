@@ -100,7 +100,7 @@ void draft_number_label(struct draft *d, const char *key, int64_t number, const 
     add_label(d, builder_label(d->builder, is.type, 0, number, is.unit));
 }
 
-uint32_t draft_sample(struct draft *d)
+uint32_t draft_sample_keeping_labels(struct draft *d)
 {
     uint32_t stack =
         lists_intern(&d->stacks, &d->stack_index, (struct ids){d->stack.at, d->stack.len});
@@ -109,7 +109,14 @@ uint32_t draft_sample(struct draft *d)
     uint32_t id = d->keeps_repeats ? (uint32_t)d->samples.len : numbering_add(&d->sample_keys, key);
     if (id == d->samples.len)
         vec_push(&d->samples, key);
-    d->stack.len = d->labels.len = 0;
+    d->stack.len = 0;
+    return id;
+}
+
+uint32_t draft_sample(struct draft *d)
+{
+    uint32_t id = draft_sample_keeping_labels(d);
+    d->labels.len = 0;
     return id;
 }
 

@@ -65,6 +65,8 @@ void draft_number_label(struct draft *d, const char *key, int64_t number, const 
 
 /* Ends that sample, and returns its id. */
 uint32_t draft_sample(struct draft *d);
+/* The same, but the next sample starts with its labels. */
+uint32_t draft_sample_keeping_labels(struct draft *d);
 void draft_add(struct draft *d, uint32_t sample, uint32_t column, struct amount amount);
 /* Ends the sample, and gives it a value in each column. */
 void draft_sample_values(struct draft *d, const int64_t *values);

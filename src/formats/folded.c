@@ -60,6 +60,7 @@ bool folded_sniff(struct str head)
         return false;
     bool cut = head.len == HEAD_BYTES;
     size_t lines = 0;
+    size_t counted = 0;
     size_t stacks = 0;
     size_t single_names = 0;
     for (struct str line; head_next_line(&head, &line);) {
@@ -74,10 +75,12 @@ bool folded_sniff(struct str head)
         if (!take_count(&line, &c))
             continue;
         take_count(&line, &c);
+        counted++;
         stacks += nested;
         single_names += !nested && (!text_has(str_trim(line), " ") || str_ends(line, ")"));
     }
-    return lines && (8 * stacks >= lines || 2 * (stacks + single_names) > lines);
+    size_t likely = stacks + single_names;
+    return likely && (counted == lines || 8 * stacks >= lines || 2 * likely > lines);
 }
 
 /* py-spy and others write "name (file:line)". The name stays whole, but its source can be shown. */

@@ -105,6 +105,10 @@ bool legacy_stack(struct text_lines *lines, struct draft *d, struct str text)
             lines_hold(lines);
             break;
         }
+        struct str file;
+        int64_t number;
+        if (lines->unended && text_has(line, "0x") && !split_file_line(line, &file, &number))
+            lines_warn_cut(lines);
         if (scan_address(&line, &address))
             push_go_frame(d, address, line);
         else if (scan_literal(&line, "labels:") && !go_labels_read(d, line))

@@ -127,6 +127,12 @@ void lines_skip(struct text_lines *l)
     buf_puts(&l->first_skipped_text, shown.len < line.len ? "..." : "");
 }
 
+void lines_warn_cut(struct text_lines *l)
+{
+    reading_warn(l->reading, "line %" PRIu64 " is incomplete, so the file may be truncated",
+                 l->number);
+}
+
 void lines_report(struct text_lines *l, const char *format_name, bool found)
 {
     if (l->skipped == 0)

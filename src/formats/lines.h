@@ -26,6 +26,8 @@ bool lines_next(struct text_lines *l, struct str *line);
 void lines_hold(struct text_lines *l);
 /* Counts the present line as not understood. */
 void lines_skip(struct text_lines *l);
+/* For a last line that was used, but that lacks its usual end. */
+void lines_warn_cut(struct text_lines *l);
 /* Warns of the skipped lines, or fails if there were some and nothing else was `found`. */
 void lines_report(struct text_lines *l, const char *format_name, bool found);
 void lines_release(struct text_lines *l);

@@ -229,6 +229,9 @@ void perf_read(struct text_lines *lines, struct draft *d)
     struct perf p = {.d = d, .first_seconds = 0x1p63};
     bool brief = find_form(d->reading->head) == BRIEF;
     for (struct str line; lines_next(lines, &line);) {
+        if (lines->unended && p.frames.len && d->mappings.len && line.ptr[0] == '\t' &&
+            !str_ends(line, ")"))
+            lines_warn_cut(lines);
         if (line.ptr[0] == '#' ||
             (brief ? read_brief_line(&p, line, lines->after_blank) : read_line(&p, line)))
             continue;

@@ -93,6 +93,7 @@ static void read_sampled(struct speedscope *s, const json_t *profile)
     const json_t *weights = json_object_get(profile, "weights");
     if (!json_is_array(samples) || json_array_size(samples) != json_array_size(weights))
         fail_profile(s, "does not have one weight for each sample");
+    draft_label(d, STR("thread"), json_member_text(profile, "name"));
     for (size_t i = 0; !d->reading->failed && i < json_array_size(samples); i++) {
         const json_t *stack = json_array_get(samples, i);
         const json_t *weight = json_array_get(weights, i);
@@ -100,9 +101,9 @@ static void read_sampled(struct speedscope *s, const json_t *profile)
             fail_profile(s, "has a malformed sample or weight");
         for (size_t j = json_array_size(stack); j-- > 0;)
             draft_push(d, location_of(s, json_array_get(stack, j)));
-        draft_label(d, STR("thread"), json_member_text(profile, "name"));
-        draft_add(d, draft_sample(d), s->column, amount_between(s, NULL, weight));
+        draft_add(d, draft_sample_keeping_labels(d), s->column, amount_between(s, NULL, weight));
     }
+    d->labels.len = 0;
 }
 
 struct span {

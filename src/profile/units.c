@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "proftop/base/text.h"
+
 /* Each family is in ascending order. */
 static const struct {
     struct unit unit;
@@ -104,6 +106,21 @@ static struct figure whole(int64_t value, struct str symbol)
     return f;
 }
 
+/* A figure is printed without escapes, and has little room. */
+static bool fits_a_figure(struct str name)
+{
+    enum {
+        LONGEST = 32
+    };
+    bool fits = name.len <= LONGEST;
+    while (fits && name.len) {
+        struct glyph g = text_glyph(name, CHARSET_UTF8);
+        fits = !g.escape[0];
+        name = str_tail(name, g.len);
+    }
+    return fits;
+}
+
 struct figure unit_format(int64_t value, struct str from, struct str to)
 {
     const struct unit *source = unit_find(from);
@@ -113,7 +130,7 @@ struct figure unit_format(int64_t value, struct str from, struct str to)
     if (source->family == UNIT_PLAIN) {
         bool unnamed =
             automatic || str_is(to, "count") || str_is(to, "sample") || str_is(to, "unit");
-        return whole(value, unnamed ? STR("") : to);
+        return whole(value, unnamed || !fits_a_figure(to) ? STR("") : to);
     }
     const struct unit *target = automatic ? unit_best((double)value, source) : unit_find(to);
     if (target->family != source->family)

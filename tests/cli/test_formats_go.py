@@ -44,6 +44,8 @@ class GoText(Case):
     def test_a_cut_file_is_noticed(self):
         done = run("-top", self.file(text_of("go-goroutine.txt").partition("\n3 @")[0]))
         self.assertRegex(done.stderr, "counts 9.*add up to 5.*truncated")
+        done = run("-top", self.file(text_of("go-heap.txt").partition("ow+0x1")[0]))
+        self.assertRegex(done.stderr, "line 7 is incomplete.*truncated")
 
     def test_an_empty_block_profile(self):
         done = run("-top", self.file("--- contention:\ncycles/second=1000\n"))

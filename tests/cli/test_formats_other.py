@@ -34,6 +34,9 @@ class Folded(Case):
         self.assertEqual(set(top(path)), {"<module> (a.py:3)", "std::f(int) const"})
         self.assertIn("a.py", top("-files", path))
 
+    def test_stacks_of_one_frame(self):
+        self.assertEqual(top(self.file("load it 5\nmain 3\n")), {"load it": (5, 5), "main": (3, 3)})
+
     def test_our_own_output(self):
         heap = PROMETHEUS / "heap.pb.gz"
         self.assertEqual(top(self.file(output("-folded", heap))), top(heap))
@@ -64,6 +67,10 @@ class Perf(Case):
         )
         self.assertEqual(report("-top", path)["unit"], "nanoseconds")
         self.assertIn("mesh::Grid::put grid.cc:12", top("-lines", path))
+
+    def test_a_cut_line_is_noticed(self):
+        path = self.file(text_of("perf-chains.txt").partition("in+0x21")[0])
+        self.assertRegex(run("-top", path).stderr, "line 5 is incomplete.*truncated")
 
     def test_events_never_add_up(self):
         path = FORMATS / "perf-events.txt"

@@ -4,13 +4,11 @@ import gzip
 import json
 import resource
 import subprocess
-import unittest
 
 from pprof_writer import Writer
-from product import BUILD, ENV, PROFTOP, R1, Case, report, screen, tags, top
+from product import ENV, PROFTOP, R1, Case, needs_address_limit, report, screen, tags, top
 
 DEPTH = 1 << 20
-sanitized = unittest.skipIf("san" in BUILD.name, "a sanitizer needs terabytes of address space")
 
 
 def repeated(head, unit, megabytes):
@@ -39,13 +37,13 @@ class Limits(Case):
         self.assertEqual((done.returncode, done.stdout), (2, ""), done.stderr)
         return done.stderr
 
-    @sanitized
+    @needs_address_limit
     def test_8gb_in_a_small_file(self):
         for head, unit in [(b"", b"\0"), (b"a;b 1\n", b"\n"), (b"", b"a;" * 500 + b"b 1\n")]:
             refusal = self.capped(2048, self.file(repeated(head, unit, 8192)))
             self.assertRegex(refusal, r"size limit of 2\S*GB\n.*-max_size")
 
-    @sanitized
+    @needs_address_limit
     def test_running_out_of_memory(self):
         path = self.file(repeated(b'{"nodes":[', b"[],", 24))
         self.assertRegex(self.capped(256, path), r"out of memory\n  \S")

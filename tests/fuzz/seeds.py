@@ -85,7 +85,8 @@ def keys():
         "tasI%fwFL[;<S-Tab><C-d><End>;@5(@x*`!!;`~/;M",
         "o;j<Space>j<Enter>;d<Esc>AR;",
     ]
-    return [bytes([first]) + script.encode() for script in scripts for first in range(12)]
+    typed = [bytes([first]) + script.encode() for script in scripts for first in range(12)]
+    return typed + [b"\x80j\x1b[1;5A\x1bOP\xff\x02/\xe6\x9d\xb1\xfe\x00a\nb\xfe\x01\r\x1b\xff\x98"]
 
 
 def dictionary(*sources):

@@ -28,7 +28,8 @@ class Fuzz(Case):
         length = (
             [f"-max_total_time={LONG_SECONDS}"]
             if LONG_SECONDS
-            else ["-seed=1", f"-runs={SHORT_RUNS}", "-reload=0"]
+            # The values that code compares include addresses, which differ from run to run.
+            else ["-seed=1", f"-runs={SHORT_RUNS}", "-reload=0", "-use_cmp=0", "-use_memmem=0"]
         )
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         log = self.run_target(

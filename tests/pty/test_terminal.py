@@ -5,6 +5,7 @@ import fcntl
 import gzip
 import os
 import re
+import resource
 import select
 import signal
 import struct
@@ -12,7 +13,7 @@ import subprocess
 import termios
 import time
 
-from product import CASES, ENV, PROFTOP, R1, SOURCE_PATH, TOP, Case
+from product import CASES, ENV, PROFTOP, R1, SOURCE_PATH, TOP, Case, needs_address_limit
 
 LEAVE_SCREEN = b"\x1b[?1049l"
 PATIENCE = 10
@@ -94,6 +95,17 @@ class Endings(Case):
 
     def test_quit(self):
         self.assert_restored(Terminal(self).opened().type("q"), 0)
+
+    @needs_address_limit
+    def test_running_out_of_memory(self):
+        path = self.file("a;b 1\n", "stacks")
+        terminal = Terminal(self, path).opened()
+        with open(f"/proc/{terminal.process.pid}/statm") as statm:
+            in_use = int(statm.read().split()[0]) * resource.getpagesize()
+        resource.prlimit(terminal.process.pid, resource.RLIMIT_AS, (in_use + (32 << 20),) * 2)
+        path.write_bytes(gzip.compress(b'{"nodes":[' + b"[]," * 4_000_000))
+        self.assert_restored(terminal.type("R"), 2)
+        self.assertIn(b"out of memory", terminal.seen.rpartition(LEAVE_SCREEN)[2])
 
     def test_ctrl_c(self):
         self.assert_restored(Terminal(self).opened().type("\x03"), -signal.SIGINT)

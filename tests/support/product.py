@@ -4,6 +4,7 @@ import atexit
 import csv
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -32,6 +33,10 @@ ENV = {**os.environ, "TZ": "UTC"}
 ENV["GOROOT"] = str(BUILD / "no-go")  # or screens would show the runtime's source where Go is
 
 needs_public = unittest.skipUnless(PUBLIC.is_dir(), "../shared/profiles/public is not there")
+needs_address_limit = unittest.skipIf(
+    re.search(rb"__[at]san_init", Path(PROFTOP).read_bytes() if Path(PROFTOP).exists() else b""),
+    "a sanitizer cannot run under a limit on address space",
+)
 
 
 def limit_file_size(size):
