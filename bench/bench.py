@@ -108,7 +108,8 @@ def key_times(commands: list[list[str]]) -> tuple[list[dict[str, list[float]]], 
         for key, row in script():
             for own, explorer in zip(times, explorers):
                 own.setdefault(row, []).append(explorer.press(key).seconds)
-        return times, [explorer.peak_mebibytes() for explorer in explorers]
+        peaks = [explorer.peak_mebibytes() for explorer in explorers]
+    return times, peaks
 
 
 def explore(rig: Rig) -> None:

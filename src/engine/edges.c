@@ -2,11 +2,13 @@
 
 #include "state.h"
 
-static void number_edges(struct layout *l)
+static const uint32_t *step_edges(struct layout *l)
 {
     enum {
         PREFETCH_DISTANCE = 16
     };
+    if (l->step_edges)
+        return l->step_edges;
     struct numbering edges = {0};
     numbering_reserve(&edges, l->steps.len);
     l->step_edges = mem_alloc(l->steps.len, sizeof *l->step_edges);
@@ -20,6 +22,7 @@ static void number_edges(struct layout *l)
     }
     l->edge_count = (uint32_t)edges.keys.len;
     numbering_release(&edges);
+    return l->step_edges;
 }
 
 const edge_vec *selection_edges(struct selection *s)
@@ -27,8 +30,7 @@ const edge_vec *selection_edges(struct selection *s)
     if (s->edges_fresh)
         return &s->edges;
     const struct layout *l = engine_layout(s->engine);
-    if (!l->step_edges)
-        number_edges(s->engine->layout);
+    const uint32_t *ids = step_edges(s->engine->layout);
     const uint64_t *weights = selection_steps(s, MEASURE_WEIGHT);
     /* Values of both signs can cancel, and the edge is still there. */
     const uint64_t *sizes = selection_steps(s, MEASURE_SIZE);
@@ -39,9 +41,9 @@ const edge_vec *selection_edges(struct selection *s)
     s->edges.len = 0;
     for (size_t i = 0; i < l->steps.len; i++) {
         const struct step *step = &l->steps.at[i];
-        if (!sizes[i] || l->step_edges[i] == ID_NONE)
+        if (!sizes[i] || ids[i] == ID_NONE)
             continue;
-        uint32_t *place = &places[l->step_edges[i]];
+        uint32_t *place = &places[ids[i]];
         if (!*place) {
             vec_push(&s->edges, (struct edge){step->node, step->callee, .inlined = true});
             *place = (uint32_t)s->edges.len;

@@ -7,10 +7,6 @@
 #include "rewrite.h"
 #include "state.h"
 
-enum {
-    STACKS_AT_A_TIME = 1 << 15
-};
-
 void engine_announce_work(const struct engine *e)
 {
     if (e->notify)

@@ -10,6 +10,10 @@
 #include "label_mask.h"
 #include "layout.h"
 
+enum {
+    STACKS_AT_A_TIME = 1 << 15 /* in a slice of work */
+};
+
 struct stack_range {
     uint32_t first, end;
 };

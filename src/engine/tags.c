@@ -46,11 +46,11 @@ static void sum_label_sets(struct selection *s, enum measure measure, struct tag
     const uint8_t *in_scope = cache->scope.node == ID_NONE ? selected : node_mask(e, cache->scope);
     int64_t *sums = cleared(cache->label_sets.at, cache->label_sets.len);
     const struct sample_range range = selection_range(s);
+    uint32_t picked[BLOCK] = {0};
     engine_announce_work(e);
     /* Few samples are in scope, as a rule. Picking them out first needs no branch. */
     for (size_t first = range.first; first < range.end; first += BLOCK) {
         const uint32_t size = (uint32_t)MIN(range.end - first, BLOCK);
-        uint32_t picked[BLOCK];
         size_t count = 0;
         for (uint32_t i = 0; i < size; i++) {
             picked[count] = i;

@@ -29,6 +29,7 @@ struct weighing {
 };
 
 struct tree {
+    const struct engine *engine;
     const struct layout *layout;
     bool inverted;
     struct prefix_lists folded_paths;
@@ -79,6 +80,8 @@ static void fold_paths(struct tree *t)
         const id_vec *before = &folded[(i + 1) % 2];
         prefix_lists_advance(&t->layout->paths, i, &path);
         fold(t, &path, now);
+        if (i % STACKS_AT_A_TIME == 0)
+            engine_announce_work(t->engine);
         uint32_t shared = 0;
         while (shared < MIN(now->len, before->len) && now->at[shared] == before->at[shared])
             shared++;
@@ -101,6 +104,7 @@ struct tree *engine_tree(struct engine *e, struct tree_shape shape)
     uint32_t count = prefix_lists_count(&l->paths);
     struct tree *t = mem_alloc(1, sizeof *t);
     *t = (struct tree){
+        .engine = e,
         .layout = l,
         .inverted = shape.inverted,
         .paths = &l->paths,
@@ -219,6 +223,7 @@ struct branch tree_open(struct tree *t, uint32_t branch)
         return tree_branch(t, branch);
     uint32_t first_child = (uint32_t)t->spans.len;
     id_vec places = {0};
+    engine_announce_work(t->engine);
     group_stacks(t, branch, &places);
     struct span *span = &t->spans.at[branch];
     span->open = true;

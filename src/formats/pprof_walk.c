@@ -98,9 +98,9 @@ bool raw_stack_decode(struct str stack, struct numbering *wide, uint32_t *ids, s
     for (size_t i = 0; i < stack.len; i++) {
         if (shift == FIFTH_BYTE_SHIFT)
             return decode_any_ids(stack, wide, ids, count);
-        int32_t byte = (int8_t)stack.ptr[i];
-        uint32_t more = (uint32_t)(byte >> 7); /* all ones or none */
-        sum |= (uint32_t)(byte & 0x7f) << shift;
+        uint32_t byte = (uint8_t)stack.ptr[i];
+        uint32_t more = -(byte >> 7); /* all ones or none */
+        sum |= (byte & 0x7f) << shift;
         ids[found] = sum;
         found += more + 1;
         sum &= more;

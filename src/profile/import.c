@@ -92,8 +92,8 @@ static void import_locations(struct import *im)
             buf_add(&key, INTERN_KEY(words));
             vec_push(&frames, f);
         }
-        uint32_t id = im->apart ? (uint32_t)to->locations.len
-                                : intern_add(&im->locations, buf_str(&key));
+        uint32_t id =
+            im->apart ? (uint32_t)to->locations.len : intern_add(&im->locations, buf_str(&key));
         if (id == to->locations.len)
             builder_add_location(im->builder, &l, frames.at);
         vec_push(&im->location_ids, id);

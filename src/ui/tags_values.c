@@ -8,6 +8,7 @@
 enum {
     ALL_SHOWN_UP_TO = 12, /* a key with more values starts brief */
     BRIEF_VALUES = 8,
+    MOST_FOUND_IN_WIDE_KEY = 500,
 };
 
 static bool shows_ranges(const struct ui *ui, uint32_t key)
@@ -43,13 +44,35 @@ static bool must_show(struct ui *ui, uint32_t key, const struct tag_row *row)
             str_equal(buf_str(&t->cursor_value), row->filter.value));
 }
 
-/* The strings that a filter or the cursor names. */
-static void find_named_texts(const struct ui *ui, const struct profile *p, id_vec *out)
+static void want_text(const struct profile *p, struct str text, uint8_t *wanted)
 {
-    const struct query *q = &ui->view.query;
-    vec_push(out, intern_find(&p->strings, buf_str(&ui->tags->cursor_value)));
-    for (size_t i = 0; i < q->filter_count; i++)
-        vec_push(out, intern_find(&p->strings, q->filters[i].value));
+    const uint32_t id = intern_find(&p->strings, text);
+    if (id != ID_NONE)
+        wanted[id] = true;
+}
+
+/* By string: true for the values of a wide key that could get a line. */
+static uint8_t *wanted_texts(struct ui *ui, const struct tag_table *table, struct ids labels)
+{
+    const struct profile *p = table->profile;
+    const bool searching = ui->search.regex && ui->search.pane == PANE_TAGS;
+    uint8_t *wanted = mem_alloc(intern_count(&p->strings), 1);
+    id_vec found = {0};
+    id_vec heavy = {0};
+    for (size_t i = 0; searching && i < labels.len; i++)
+        if (search_matches(ui, PANE_TAGS, profile_string(p, p->labels.at[labels.at[i]].text)))
+            vec_push(&found, labels.at[i]);
+    tag_labels_heaviest(table, (struct ids){found.at, found.len}, MOST_FOUND_IN_WIDE_KEY, &heavy);
+    tag_labels_heaviest(table, labels, ALL_SHOWN_UP_TO + 1, &heavy);
+    for (size_t i = 0; i < heavy.len; i++)
+        wanted[p->labels.at[heavy.at[i]].text] = true;
+    want_text(p, buf_str(&ui->search.pattern), wanted);
+    want_text(p, buf_str(&ui->tags->cursor_value), wanted);
+    for (size_t i = 0; i < ui->view.query.filter_count; i++)
+        want_text(p, ui->view.query.filters[i].value, wanted);
+    vec_release(&found);
+    vec_release(&heavy);
+    return wanted;
 }
 
 /* Rows for all the values of a wide key would take far longer than a frame. This makes them for
@@ -59,23 +82,13 @@ static void shortlist_rows(struct ui *ui, const struct tag_table *table, tag_row
 {
     const struct profile *p = table->profile;
     const struct ids labels = lists_get(&ui->tags->labels_by_key, more->key);
-    const bool searching = ui->search.regex && ui->search.pane == PANE_TAGS;
-    uint8_t *wanted = mem_alloc(intern_count(&p->strings), 1);
+    uint8_t *wanted = wanted_texts(ui, table, labels);
     id_vec ids = {0};
-    tag_labels_heaviest(table, labels, ALL_SHOWN_UP_TO + 1, &ids);
-    for (size_t i = 0; i < ids.len; i++)
-        ids.at[i] = p->labels.at[ids.at[i]].text;
-    find_named_texts(ui, p, &ids);
-    for (size_t i = 0; i < ids.len; i++)
-        if (ids.at[i] != ID_NONE)
-            wanted[ids.at[i]] = true;
-    ids.len = 0;
     for (size_t i = 0; i < labels.len; i++) {
         const uint32_t text = p->labels.at[labels.at[i]].text;
         if (!tag_table_has(table, labels.at[i]))
             continue;
-        if (!text || wanted[text] ||
-            (searching && search_matches(ui, PANE_TAGS, profile_string(p, text)))) {
+        if (!text || wanted[text]) {
             vec_push(&ids, labels.at[i]);
         } else {
             struct tag_row row = tag_row_figures(table, labels.at[i]);

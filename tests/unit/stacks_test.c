@@ -11,11 +11,11 @@ enum {
 /* Leaf first. Most have the root end of an earlier one. */
 static void random_stacks(struct random *r, struct lists *out)
 {
+    lists_close(out);
     for (uint32_t count = random_below(r, 400); count > 0; count--) {
         uint32_t stack[DEEPEST];
         const size_t depth = random_below(r, DEEPEST + 1);
-        struct ids earlier =
-            lists_count(out) ? lists_get(out, random_below(r, lists_count(out))) : (struct ids){0};
+        struct ids earlier = lists_get(out, random_below(r, lists_count(out)));
         const size_t shared = random_one_in(r, 2) ? earlier.len : random_below(r, earlier.len + 1);
         for (size_t i = 1; i <= depth; i++)
             stack[depth - i] =
