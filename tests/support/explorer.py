@@ -11,9 +11,9 @@ def after(keys, *args, size="160x48"):
 
 class ScreenCase(Case):
     def assert_shows(self, text, *patterns):
-        """Each pattern must match within one line. A blank in it stands for any run of them."""
+        """A blank in a pattern stands for any run of them, or for a break in a wrapped message."""
         for pattern in patterns:
-            self.assertRegex(text, "(?m)" + pattern.replace(" ", " +"), "\n" + text)
+            self.assertRegex(text, "(?m)" + pattern.replace(" ", r"(?: +|\n *)"), "\n" + text)
 
 
 def shown_commands(keys, *args):
