@@ -78,11 +78,20 @@ void progress_say(struct progress *p, const char *text)
         write_line(p, text);
 }
 
+void progress_flush_notes(struct progress *p)
+{
+    if (!p->notes || !p->notes->len)
+        return;
+    progress_end(p);
+    console_notes(p->notes);
+}
+
 void progress_waiting(void *progress, const char *name, int64_t left_ms)
 {
     struct progress *p = progress;
     long long seconds = (left_ms + 999) / 1000;
     struct buf line = {0};
+    progress_flush_notes(p);
     if (!p->enabled && !p->announced && seconds > 0) {
         note_add(&line, "fetching %s: %llds left", name, seconds);
         console_notes(&line);

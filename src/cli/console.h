@@ -11,6 +11,7 @@ void console_notes(struct buf *notes);
 struct progress {
     int64_t next_ms; /* when to write again */
     bool enabled, shown, announced;
+    struct buf *notes; /* if set, they are printed during a wait for a server, and not after it */
 };
 
 /* Progress shows only on a terminal, and only once the work has taken a while. */
@@ -19,6 +20,8 @@ void progress_start(struct progress *p);
 void progress_reading(void *progress, const char *name, uint64_t done, uint64_t size);
 /* The callback of struct source_options. Without a terminal it tells of a long wait once. */
 void progress_waiting(void *progress, const char *name, int64_t left_ms);
+/* Prints the notes that have come so far. */
+void progress_flush_notes(struct progress *p);
 /* `text` is escaped already. */
 void progress_say(struct progress *p, const char *text);
 /* The callback of engine_on_long_work(). */

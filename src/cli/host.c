@@ -3,7 +3,9 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "proftop/base/clock.h"
 #include "proftop/io/file.h"
+#include "proftop/report/describe.h"
 
 #include "command.h"
 #include "complete.h"
@@ -20,12 +22,22 @@ static void show_activity(struct host *h)
 {
     struct buf text = {0};
     int left = h->job ? atomic_load(&h->job->seconds_left) : JOB_RESTING;
-    buf_puts(&text, h->stale ? "stale" : h->live ? "live" : "");
-    if (left != JOB_RESTING)
+    bool busy = left != JOB_RESTING;
+    if (h->stale)
+        buf_printf(&text, "stale since %.5s",
+                   describe_time(h->stale_ms * 1000000, false).text + strlen("YYYY-MM-DD "));
+    else if (h->live)
+        buf_puts(&text, "live");
+    if (h->stale && h->live)
+        buf_puts(&text, ", retrying");
+    else if (busy)
         buf_printf(&text, "%s%s", text.len ? ", " : "",
                    request_fetches(&h->job->request) ? "fetching" : "reading");
     if (left > 0)
         buf_printf(&text, ": %ds left", left);
+    if (busy && h->ordered && !h->stale)
+        buf_puts(&text, " (Esc cancels)");
+    h->inputs->workspace.stale_reason = h->stale ? buf_str(&h->said) : STR("");
     ui_set_activity(h->ui, buf_str(&text), h->stale);
     buf_release(&text);
 }
@@ -105,7 +117,9 @@ static bool finish_job(struct host *h, struct error *err)
     if (job->part == MATERIAL_ALL && (job->ok || h->order.kind == ORDER_AGAIN)) {
         news = note_news(h, job);
         h->stamp = job->stamp;
+        h->stale_ms = h->stale ? h->stale_ms : clock_unix_ms();
         h->stale = !job->ok;
+        h->renewed |= job->ok;
     }
     if (h->ordered)
         note_saved_copies(&job->material.saved, &job->notes);
@@ -179,6 +193,7 @@ static bool order_entry(struct host *h, const struct ui_order *order, struct err
     const char **source = arena_alloc(&h->arena, 1, sizeof *source);
     *source = arena_str(&h->arena, str_of(h->shelf.sources.at[order->entry])).ptr;
     struct request r = {now->options, {source, 1}, .binary = now->binary};
+    r.snapshot = h->shelf.catalog.of_server && fetch_duration_ms(*source) == 0;
     if (order->base_entry >= 0)
         r.base = arena_str(&h->arena, str_of(h->shelf.sources.at[order->base_entry])).ptr;
     /* Work is done over the time of a CPU profile; it says nothing of the other kinds. */
@@ -258,6 +273,7 @@ void host_release(struct host *h)
     drop_job(h);
     close(h->wake_fd);
     live_copies_release(&h->copies);
+    h->inputs->workspace.stale_reason = STR("");
     buf_release(&h->said);
     shelf_release(&h->shelf);
     arena_release(&h->arena);

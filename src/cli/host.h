@@ -22,7 +22,9 @@ struct host {
     bool ordered;          /* by a key, and not by -live */
     uint64_t stamp;        /* of the files in view */
     bool stale;            /* the last reading failed */
-    struct buf said;       /* why it did, or else its warnings */
+    int64_t stale_ms;      /* since when, in Unix time */
+    bool renewed;          /* the profile in view is not the first */
+    struct buf said;       /* the last reading's failure, or else its warnings */
     struct live_copies copies;
 
     struct shelf shelf;

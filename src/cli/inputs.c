@@ -41,7 +41,7 @@ static void name_other_inputs(struct inputs *in)
         {"from", fetch->pyroscope.from},
         {"until", fetch->pyroscope.until},
         {"group_by", fetch->pyroscope.group_by},
-        {"seconds", fetch->duration_ms
+        {"seconds", fetch->duration_ms && !r->snapshot
                         ? arena_printf(&in->names, "%g", (double)fetch->duration_ms / 1000)
                         : STR("")},
         {"tls_ca", fetch->http.tls_ca},
@@ -73,6 +73,7 @@ static void describe_material(struct inputs *in)
                : fetch_is_url(r->sources.at[0])       ? url_split(str_of(sources[0])).authority
                                                       : path_base(str_of(sources[0]));
     w->saved = m->saved;
+    w->left_out = m->left_out;
     w->work = m->work.counts.len ? &m->work : NULL;
     w->base_work = m->base_work.counts.len ? &m->base_work : NULL;
     w->gc.measured = m->profile;

@@ -7,6 +7,7 @@
 
 #include "proftop/collect/fetch.h"
 #include "proftop/profile/merge.h"
+#include "proftop/profile/origin.h"
 #include "proftop/profile/subtract.h"
 #include "proftop/profile/units.h"
 
@@ -72,6 +73,8 @@ static bool end_side(struct side *s, struct material *m, struct buf *notes, stru
     buf_release(&s->notes);
     for (size_t i = 0; i < s->loaded.saved.len; i++)
         vec_push(&m->saved, arena_str(&m->arena, s->loaded.saved.at[i]));
+    for (size_t i = 0; i < s->loaded.left_out.len; i++)
+        vec_push(&m->left_out, arena_str(&m->arena, s->loaded.left_out.at[i]));
     if (s->to_blame)
         *err = s->err;
     return !s->to_blame;
@@ -191,6 +194,17 @@ static struct profile *subtract(const struct material *m, const struct request *
                             err);
 }
 
+static void note_strangers(const struct profile *own, const struct profile *base, struct buf *notes)
+{
+    struct str ours = origin_service(own);
+    struct str theirs = origin_service(base);
+    if (ours.len && theirs.len && !str_equal(ours, theirs))
+        note_add(
+            notes,
+            "the two sides are of different programs: the base is %.*s, and the new one is %.*s",
+            STR_ARG(theirs), STR_ARG(ours));
+}
+
 bool material_load(struct material *out, const struct request *r, enum material_part part,
                    const struct profile *present, const struct loading *l, struct error *err)
 {
@@ -211,6 +225,7 @@ bool material_load(struct material *out, const struct request *r, enum material_
     if (ok && r->with_heaps && r->base)
         ok = load_base_heaps(out, r, take(&base.loaded.heap), l, err);
     if (ok && new_base) {
+        note_strangers(all ? own.loaded.profile : present, base.loaded.profile, l->notes);
         out->profile =
             r->options->subtract
                 ? subtract(out, r, &own.loaded.profile, &base.loaded.profile, l->notes, err)
@@ -263,6 +278,7 @@ void material_release(struct material *m)
     work_release(&m->work);
     work_release(&m->base_work);
     vec_release(&m->saved);
+    vec_release(&m->left_out);
     arena_release(&m->arena);
     *m = (struct material){0};
 }

@@ -10,7 +10,7 @@ struct material {
     struct profile *profile; /* as measured; with its base, or less its base */
     struct heaps heaps, base_heaps;
     struct work work, base_work;
-    str_vec saved;
+    str_vec saved, left_out; /* as in struct loaded */
     struct arena arena;
 };
 

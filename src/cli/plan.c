@@ -54,6 +54,20 @@ static bool plan_comparison(struct options *o, bool diff, struct error *err)
     return true;
 }
 
+static bool check_command(const struct options *o, struct error *err)
+{
+    static const char *const commands[] = {"capture", "watch", "diff"};
+    const char *word = o->sources.len ? o->sources.at[0] : "";
+    bool aimed = o->capture.pid || o->capture.process.len || o->capture.signal.len;
+    for (size_t i = 0; (aimed || o->sources.len > 1) && i < COUNT_OF(commands); i++)
+        if (!file_exists(word) && !fetch_is_url(word) &&
+            str_distance(str_of(word), str_of(commands[i])) <= 2 && strcmp(word, "diff") != 0)
+            return error_set(err, "%s is neither a command nor a file", word) ||
+                   error_hint(err, "did you mean proftop %s?", commands[i]);
+    return !aimed || error_set(err, "-pid, -process and -signal are for capture and watch") ||
+           error_hint(err, "write proftop capture -pid PID -signal TRAP");
+}
+
 static bool check_usage(const struct options *o, struct error *err)
 {
     if (o->sources.len == 0 && pyroscope_lacks_server(&o->fetch.pyroscope)) {
@@ -74,10 +88,6 @@ static bool check_usage(const struct options *o, struct error *err)
         error_set(err, o->keys.len ? "-keys needs a screen to play on" : "-live needs a screen");
         return error_hint(err, "%srun it on a terminal without a report flag",
                           o->keys.len ? "add -screen=80x24, or " : "");
-    }
-    if (o->capture.pid || o->capture.process.len || o->capture.signal.len) {
-        error_set(err, "-pid, -process and -signal are for capture and watch");
-        return error_hint(err, "write proftop capture -pid PID -signal TRAP");
     }
     return naming_check_mode(o->symbolize, err);
 }
@@ -103,6 +113,8 @@ static bool check_places(const struct request *r, struct error *err)
 
 bool plan_request(struct options *o, struct request *r, struct error *err)
 {
+    if (!check_command(o, err))
+        return false;
     bool diff = plan_take_command(o, "diff");
     bool has_binary = o->sources.len > 1 && naming_is_executable(o->sources.at[0]);
     const char *binary = has_binary ? take_word(o) : NULL;

@@ -15,6 +15,7 @@ struct request {
     const struct options *options;
     struct names sources;
     const char *base, *binary; /* or NULL */
+    bool snapshot;             /* -seconds does not apply: it would make a difference of two */
     bool with_heaps;
     struct str heap, base_heap;                           /* empty to look beside the source */
     struct str work, work_before, work_metric, base_work; /* as the flags of these names */

@@ -159,6 +159,8 @@ static bool explore(struct run *r, const id_vec *keys, bool picking, struct erro
         settings.query.sample_type = STR("");
     host.ui = ui_new(&r->inputs.workspace, &host.calls, &settings, err);
     bool ok = host.ui && (!picking || ui_pick(host.ui, err)) && show_screen(r, &host, keys, err);
+    if (host.renewed && !r->options->screen_width)
+        note_saved_copies(&r->inputs.material.saved, &r->notes);
     ui_free(host.ui);
     host_release(&host);
     return ok;
@@ -174,6 +176,7 @@ bool run_request(struct options *o, const struct request *request, bool *gate_fa
     struct run r = {.options = o};
     id_vec keys = {0};
     progress_start(&r.progress);
+    r.progress.notes = &r.notes;
     inputs_init(&r.inputs, request);
     bool ok = (keys_parse(o->keys, &keys, err) || error_what(err, "bad -keys")) &&
               (picking || open_inputs(&r, request, err)) &&

@@ -67,6 +67,9 @@ static bool check_flags(const struct options *o, struct error *err)
     if (c->trace && c->signal.len)
         return misuse(err, "a signal cannot ask for a trace",
                       "leave -trace out; a trace that the service writes is kept with the rest");
+    if (o->settings.report.output.len && o->settings.report.kind == REPORT_NONE)
+        return misuse(err, "-output is for a report, and a capture is several files",
+                      "name their folder with -dir");
     bool counted = o->work.len ? fetch_is_url(o->work.ptr) : o->sources.len > 0;
     if ((o->work.len || o->work_metric.len) && !(counted && o->work_metric.len))
         return misuse(err, "a capture takes its work counts from a Prometheus counter",
@@ -114,6 +117,7 @@ static void target_release(struct target *t)
 static void show_progress(void *progress, const char *doing, int64_t left_ms)
 {
     char line[64];
+    progress_flush_notes(progress);
     if (left_ms > 0)
         snprintf(line, sizeof line, "%s: %" PRId64 "s left; Ctrl-C stops", doing,
                  (left_ms + 999) / 1000);
@@ -146,6 +150,7 @@ bool run_capture(const struct options *options, struct buf *to_open, struct erro
     if (ok) {
         struct progress progress;
         progress_start(&progress);
+        progress.notes = &c.notes;
         t.plan.progress = show_progress;
         t.plan.context = &progress;
         t.plan.stop_fd = stop_signals_catch();

@@ -12,6 +12,7 @@
 
 #include "console.h"
 #include "output.h"
+#include "shelf.h"
 
 enum {
     KIND_WIDTH = 12
@@ -51,11 +52,11 @@ static void add_text(struct buf *out, const struct set *sets, size_t count)
 {
     buf_printf(out, "  %-*s %9s %11s  file\n", KIND_WIDTH, "kind", "duration", "total");
     for (const struct set *set = sets; set && set < sets + count; set++) {
-        buf_puts(out, describe_time(set->time_ns, true).text);
-        if (set->pid)
-            buf_printf(out, "  pid %" PRId64, set->pid);
-        buf_puts(out, set->reason.len ? "  " : "");
-        text_escape(out, set->reason);
+        struct buf heading = {0};
+        shelf_add_heading(&heading, set);
+        buf_printf(&heading, "%s%.*s", set->reason.len ? "  " : "", STR_ARG(set->reason));
+        text_escape(out, buf_str(&heading));
+        buf_release(&heading);
         buf_putc(out, '\n');
         for (size_t i = 0; i < set->file_count; i++)
             add_text_row(out, &set->files[i]);

@@ -9,14 +9,26 @@ bool shelf_is_place(const char *name)
     return sets_is_folder(name) || (fetch_is_url(name) && fetch_is_index(name));
 }
 
+void shelf_add_heading(struct buf *out, const struct set *set)
+{
+    struct str service = set_service(set);
+    buf_printf(out, "%s%s%.*s", describe_time(set->time_ns, true).text, service.len ? "  " : "",
+               STR_ARG(service));
+    if (set->pid)
+        buf_printf(out, "  pid %lld", (long long)set->pid);
+}
+
+static struct str heading_of(struct shelf *s, int set)
+{
+    struct buf heading = {0};
+    shelf_add_heading(&heading, &s->sets.sets.at[set]);
+    return arena_take(&s->arena, &heading);
+}
+
 static void add_set(struct shelf *s, int index)
 {
     const struct set *set = &s->sets.sets.at[index];
-    struct buf heading = {0};
-    buf_puts(&heading, describe_time(set->time_ns, true).text);
-    if (set->pid)
-        buf_printf(&heading, "  pid %lld", (long long)set->pid);
-    struct str text = arena_take(&s->arena, &heading);
+    struct str text = heading_of(s, index);
     for (size_t i = 0; i < set->file_count; i++) {
         vec_push(&s->catalog.entries, (struct catalog_entry){.set = index,
                                                              .heading = text,
@@ -58,10 +70,13 @@ static bool list_server(struct shelf *s, const struct request *r, struct error *
     http.timeout_ms = http.timeout_ms ? http.timeout_ms : INDEX_TIMEOUT_MS;
     if (!fetch_index_read(url, &http, -1, &s->index, err))
         return false;
+    s->catalog.of_server = true;
     s->catalog.title = str_of(fetch_display_name(url, &s->arena));
     for (size_t i = 0; i < s->index.entries.len; i++) {
         const struct index_entry *e = &s->index.entries.at[i];
-        int64_t ms = fetch_duration_ms(fetch_url(e->url, r->options->fetch.duration_ms, &s->arena));
+        int64_t ms = fetch_duration_ms(e->url);
+        if (ms)
+            ms = fetch_duration_ms(fetch_url(e->url, r->options->fetch.duration_ms, &s->arena));
         struct catalog_entry entry = {
             .described = true, .opens = true, .kind = e->kind, .remark = str_of(e->help)};
         if (ms)
@@ -99,6 +114,9 @@ void shelf_describe(struct shelf *s, int entry)
     struct catalog_entry *e = &s->catalog.entries.at[entry];
     struct set_file *file = s->files.at[entry];
     set_file_read(&s->sets, file);
+    /* The heading is drawn from the set's first entry, and any file may be the one to name it. */
+    s->catalog.entries.at[entry - (file - s->sets.sets.at[e->set].files)].heading =
+        heading_of(s, e->set);
     e->described = true;
     e->opens = file->state == SET_FILE_WHOLE;
     e->kind = file->kind;

@@ -24,6 +24,8 @@ bool shelf_is_place(const char *name);
  * that has no profiles; `s` is then unchanged. */
 bool shelf_list(struct shelf *s, const struct request *r, struct error *err);
 void shelf_describe(struct shelf *s, int entry);
+/* Adds the time, the service and the pid, unescaped. */
+void shelf_add_heading(struct buf *out, const struct set *set);
 /* Adds a line for each entry of a server's index. */
 void shelf_print_index(const struct shelf *s, struct buf *out);
 void shelf_release(struct shelf *s);

@@ -6,6 +6,8 @@
 #include "proftop/io/stream.h"
 #include "proftop/report/work_rows.h"
 
+#include "plan.h"
+
 /* Through a stream, so that a pipe such as <(psql ...) will do. */
 static bool read_whole(const char *path, struct buf *out, struct error *err)
 {
@@ -54,6 +56,15 @@ static bool scrape(const struct request *r, const struct loading *l, struct buf 
     return fetch_metrics(r->work.ptr, &r->options->fetch.http, l->cancel_fd, out, err);
 }
 
+static bool scrape_before(struct counts *c, const struct request *r, const struct loading *l,
+                          struct error *err)
+{
+    if (!scrape(r, l, &c->before, err))
+        return false;
+    metrics_note_if_absent(buf_str(&c->before), c->metric, l->notes);
+    return true;
+}
+
 /* Work is done over the time of a CPU profile; it says nothing of a set's other kinds. */
 static void find_kept(struct counts *c, const char *source, struct arena *arena)
 {
@@ -62,16 +73,16 @@ static void find_kept(struct counts *c, const char *source, struct arena *arena)
     struct companions found = sets_companions(source, arena);
     if (found.work_metric)
         *c = (struct counts){str_of(found.work), str_of(found.work_before),
-                             str_of(found.work_metric), .kept = true};
+                             str_of(found.work_metric), .optional = true};
 }
 
 static bool forgive(struct counts *c, struct buf *notes, const struct error *err)
 {
-    if (c->kept) {
+    if (c->optional) {
         note_add(notes, "%s: %s", err->what, err->cause);
         c->name = STR("");
     }
-    return c->kept;
+    return c->optional;
 }
 
 static bool read_files(struct counts *c, bool scraped, struct buf *notes, struct error *err)
@@ -84,24 +95,33 @@ static bool read_files(struct counts *c, bool scraped, struct buf *notes, struct
 bool work_files_begin(struct work_files *f, const struct request *r, const struct loading *l,
                       struct error *err)
 {
-    f->own = (struct counts){r->work, r->work_before, r->work_metric, .kept = false};
+    f->own = (struct counts){r->work, r->work_before, r->work_metric,
+                             .optional = is_scraped(r) && plan_wants_explorer(r->options)};
     f->base.name = r->base_work;
     find_kept(&f->own, r->sources.len == 1 ? r->sources.at[0] : NULL, &f->arena);
     find_kept(&f->base, r->base, &f->arena);
     return check_flags(r, err) && read_files(&f->own, is_scraped(r), l->notes, err) &&
            read_files(&f->base, false, l->notes, err) &&
-           (!is_scraped(r) || r->work_before.len || scrape(r, l, &f->own.before, err));
+           (!is_scraped(r) || r->work_before.len || scrape_before(&f->own, r, l, err));
 }
 
 bool work_files_end(struct work_files *f, const struct request *r, const struct loading *l,
                     struct error *err)
 {
-    return !is_scraped(r) || scrape(r, l, &f->own.bytes, err);
+    return !is_scraped(r) || !f->own.name.len || scrape(r, l, &f->own.bytes, err) ||
+           forgive(&f->own, l->notes, err);
 }
 
 static bool match(struct work_files *f, struct counts *c, const struct profile *p,
                   struct work *work, struct buf *notes, struct error *err)
 {
+    /* There is nothing to divide, which is no fault of the counter. */
+    bool scraped = c->metric.len && !c->before_name.len;
+    if (c->name.len && c->metric.len && (scraped || c->optional) && p->keys.len == 0) {
+        note_add(notes, "%.*s is not used: the profile has no %s, as when the service is idle",
+                 STR_ARG(c->metric), profile_sample_count(p) ? "labelled samples" : "samples");
+        c->name = STR("");
+    }
     if (c->name.len == 0 ||
         (c->metric.len ? work_read_counter(buf_str(&c->before), buf_str(&c->bytes), c->metric, p,
                                            work, notes, err)

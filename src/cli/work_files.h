@@ -7,7 +7,9 @@
 /* A table, or with a metric two scrapes of a counter. */
 struct counts {
     struct str name, before_name, metric;
-    bool kept; /* by a capture: nobody asked for them, so a fault in them is only a warning */
+    /* A fault in them is only a warning: a capture kept them unasked, or the screen can open
+     * without. */
+    bool optional;
     struct buf bytes, before;
 };
 

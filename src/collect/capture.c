@@ -2,8 +2,9 @@
 
 #include "proftop/base/path.h"
 #include "proftop/collect/fetch.h"
-#include "proftop/formats/load.h"
+#include "proftop/collect/sets.h"
 #include "proftop/formats/work_counts.h"
+#include "proftop/io/file.h"
 
 #include "capture_ways.h"
 #include "set_names.h"
@@ -41,8 +42,8 @@ static bool scrape(struct set_writer *w, struct buf *out)
 
 void work_scrape_before(struct work_scrapes *s, struct set_writer *w)
 {
-    if (w->plan->work_url && !scrape(w, &s->before))
-        s->before.len = 0;
+    if (w->plan->work_url && scrape(w, &s->before))
+        metrics_note_if_absent(buf_str(&s->before), w->plan->work_metric, &w->out->notes);
 }
 
 void work_scrape_after(struct work_scrapes *s, struct set_writer *w)
@@ -63,27 +64,12 @@ static bool put_scrape(struct set_writer *w, const char *end, struct str text, s
     return ok;
 }
 
-/* Counts that cannot be used would stand in the way each time that the set is opened. */
-static bool check_work(const struct set_writer *w, const struct work_scrapes *s, struct error *err)
-{
-    struct buf ignored = {0};
-    struct work work = {0};
-    struct load_options options = {.notes = &ignored, .max_size = w->plan->max_size};
-    struct profile *p = load_files(&w->out->first, 1, &options, err);
-    bool ok = p && work_read_counter(buf_str(&s->before), buf_str(&s->after), w->plan->work_metric,
-                                     p, &work, &ignored, err);
-    work_release(&work);
-    profile_free(p);
-    buf_release(&ignored);
-    return ok;
-}
-
 static bool keep_work(struct set_writer *w, const struct work_scrapes *s)
 {
     struct error err;
     if (!s->whole || w->fd < 0)
         return false;
-    if (check_work(w, s, &err) && put_scrape(w, SET_WORK_BEFORE_END, buf_str(&s->before), &err) &&
+    if (put_scrape(w, SET_WORK_BEFORE_END, buf_str(&s->before), &err) &&
         put_scrape(w, SET_WORK_AFTER_END, buf_str(&s->after), &err))
         return true;
     error_what(&err, "no work counts");
@@ -119,12 +105,55 @@ bool capture_run(const struct capture_plan *plan, struct captured *out, struct e
     return ok;
 }
 
+bool capture_rehearse(const struct capture_plan *plan, struct buf *notes, struct error *err)
+{
+    enum {
+        PATIENCE_MS = 5000
+    };
+    struct http_options http = *plan->http;
+    struct capture_plan brief = *plan;
+    struct captured c = {0};
+    struct http_call call = {0};
+    http.timeout_ms = PATIENCE_MS;
+    brief.http = &http;
+    if (plan->url) {
+        call.url = fetch_sibling_url(plan->url, "threadcreate", 0, &c.arena);
+        if (!fetch_all(&call, 1, &http, &(struct http_control){.cancel_fd = plan->stop_fd})) {
+            *err = call.error;
+            error_what(&call.error, "WARNING: captures may fail, as this test did");
+            captured_warn(&c, &call.error);
+        }
+    }
+    struct set_writer w = set_writer_start(&brief, &c);
+    struct work_scrapes work = {0};
+    work_scrape_before(&work, &w);
+    if (!stop_requests(plan->stop_fd))
+        buf_add(notes, buf_str(&c.notes));
+    buf_release(&work.before);
+    http_call_release(&call);
+    captured_release(&c);
+    return !call.misconfigured;
+}
+
+/* A service makes its NAME_profile only when it is first signalled. */
+static bool check_from_dir(struct str from_dir, struct error *err)
+{
+    struct buf path = {0};
+    path_expand_home(&path, from_dir);
+    bool ok = path.len == 0 || sets_is_folder(buf_cstr(&path)) ||
+              (!file_exists(buf_cstr(&path)) && str_ends(path_base(from_dir), "_profile"));
+    buf_release(&path);
+    return ok || error_set(err, "-from_dir: there is no folder %.*s", STR_ARG(from_dir)) ||
+           error_hint(err, "no signal was sent; name the folder in which the service writes");
+}
+
 bool capture_check(const struct capture_plan *plan, struct error *err)
 {
     struct captured nothing = {0};
     struct set_writer w = set_writer_start(plan, &nothing);
     bool folder_known = plan->options->dir.len || (plan->options->name.len && !plan->signal);
-    bool ok = (!plan->signal || process_check_signal(plan->process, plan->signal, err)) &&
+    bool ok = check_from_dir(plan->options->from_dir, err) &&
+              (!plan->signal || process_check_signal(plan->process, plan->signal, err)) &&
               (!folder_known || set_writer_open(&w, STR(""), err));
     set_writer_finish(&w, STR(""), false);
     captured_release(&nothing);

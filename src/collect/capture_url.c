@@ -1,5 +1,6 @@
 /* A set from Go's /debug/pprof/ endpoints. */
 #include "proftop/collect/fetch.h"
+#include "proftop/profile/origin.h"
 
 #include "capture_ways.h"
 #include "parts.h"
@@ -47,11 +48,8 @@ static bool check_profile(struct taking *t, struct http_call *call)
     struct load_options options = {.notes = &ignored, .max_size = call->max_bytes};
     struct profile *p = part_read(buf_str(&call->body), "the reply", &options, &call->error);
     bool ok = p != NULL;
-    if (ok && t->program.len == 0) {
-        struct str program = profile_program(p);
-        program.len -= str_ends(program, " (deleted)") ? STR(" (deleted)").len : 0;
-        t->program = arena_str(&t->writer->out->arena, program);
-    }
+    if (ok && t->program.len == 0)
+        t->program = arena_str(&t->writer->out->arena, origin_service(p));
     profile_free(p);
     buf_release(&ignored);
     return ok;

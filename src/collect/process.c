@@ -248,6 +248,11 @@ bool signal_parse(struct str text, int *number, struct error *err)
     if (given < 1 || given > 64)
         return error_set(err, "\"%.*s\" is not a signal", STR_ARG(text)) ||
                error_hint(err, "give a name such as TRAP or USR1, or a number");
+    if (given == SIGTERM || given == SIGINT || given == SIGQUIT)
+        return error_set(err, "the signal %.*s ends a service, even one that handles it",
+                         STR_ARG(text)) ||
+               error_hint(
+                   err, "it was not sent; name the one on which it profiles itself, such as TRAP");
     *number = (int)given;
     return true;
 }

@@ -3,6 +3,7 @@
 #include "proftop/base/clock.h"
 #include "proftop/formats/pprof_write.h"
 #include "proftop/io/url.h"
+#include "proftop/profile/origin.h"
 
 #include "parts.h"
 #include "querier.h"
@@ -208,6 +209,8 @@ static struct profile *finish(struct inquiry *in, struct loaded *out)
     p->info.time_ns = q->start_ms * 1000000;
     p->info.duration_ns = (q->end_ms - q->start_ms) * 1000000;
     p->info.period = 0;
+    origin_set_pyroscope_query(
+        p, arena_printf(&in->querier.arena, "%.*s{%.*s}", STR_ARG(q->type), STR_ARG(q->matchers)));
     struct buf bytes = {0};
     struct error trouble;
     if (!o->unsaved && pprof_write(p, &bytes, &trouble))

@@ -5,7 +5,8 @@
 #include "moment.h"
 
 enum {
-    DEFAULT_RANGE_MS = 3600000
+    DEFAULT_RANGE_MS = 3600000,
+    DAY_MS = 24 * 3600000,
 };
 
 /* The offset of the first of these bytes that is not within quotes, or the length. */
@@ -87,14 +88,30 @@ static bool read_time(struct str text, int64_t now_ms, int64_t *ms, struct error
                            "2025-03-01T14:30Z, or Unix seconds");
 }
 
+static bool is_time_of_day(struct str text)
+{
+    return str_find(text, STR(":")) <= 2;
+}
+
+/* A time of day is on the day of `day_ms` as the end, and the last before the end as the start. */
+static bool read_ends(struct question *q, struct str from, struct str until, int64_t now_ms,
+                      int64_t day_ms, struct error *err)
+{
+    q->end_ms = now_ms;
+    if (!read_time(until, is_time_of_day(until) ? day_ms : now_ms, &q->end_ms, err))
+        return false;
+    q->start_ms = q->end_ms - DEFAULT_RANGE_MS;
+    if (!is_time_of_day(from))
+        return read_time(from, now_ms, &q->start_ms, err);
+    return read_time(from, q->end_ms, &q->start_ms, err) &&
+           (q->start_ms <= q->end_ms || read_time(from, q->end_ms - DAY_MS, &q->start_ms, err));
+}
+
 static bool read_range(struct question *q, struct str from, struct str until, int64_t now_ms,
                        struct error *err)
 {
-    q->end_ms = now_ms;
-    if (!read_time(until, now_ms, &q->end_ms, err))
-        return false;
-    q->start_ms = q->end_ms - DEFAULT_RANGE_MS;
-    if (!read_time(from, now_ms, &q->start_ms, err))
+    if (!read_ends(q, from, until, now_ms, now_ms, err) ||
+        (q->start_ms > now_ms && !read_ends(q, from, until, now_ms, now_ms - DAY_MS, err)))
         return false;
     return q->start_ms < q->end_ms || error_set(err, "the range does not start before it ends") ||
            error_hint(err, "ages count back from now: -from=2h -until=1h, or 2h..1h");
@@ -103,6 +120,9 @@ static bool read_range(struct question *q, struct str from, struct str until, in
 bool question_read(struct question *q, const struct pyroscope_query *flags, struct str word,
                    int64_t now_ms, struct arena *arena, struct error *err)
 {
+    if (str_find(flags->group_by, STR(",")) != STR_NOT_FOUND)
+        return error_set(err, "-group_by takes one label") ||
+               error_hint(err, "group by one, and choose a value of the other in -query");
     size_t at = find_unquoted(word, "@");
     struct str query = str_head(word, at);
     struct str range = str_tail(word, at + 1);

@@ -5,6 +5,7 @@
 #include "proftop/collect/sets.h"
 #include "proftop/io/stream.h"
 #include "proftop/profile/columns.h"
+#include "proftop/profile/origin.h"
 
 #include "parts.h"
 #include "set_scan.h"
@@ -25,6 +26,7 @@ static void describe(struct set_file *file, const struct profile *p, struct aren
     file->time_ns = p->info.time_ns;
     file->duration_ns = p->info.duration_ns;
     file->total = p->columns.at[column].total;
+    file->service = arena_str(arena, origin_service(p));
     file->type = arena_str(arena, column_type(p, column));
     file->unit = arena_str(arena, column_unit(p, column));
     if (file->kind.len == 0)
@@ -95,6 +97,14 @@ const char *set_file_state_name(enum set_file_state state)
 {
     static const char *const names[] = {"", "ok", "empty", "half-written", "unreadable", "trace"};
     return names[state];
+}
+
+struct str set_service(const struct set *set)
+{
+    for (size_t i = 0; i < set->file_count; i++)
+        if (set->files[i].service.len)
+            return set->files[i].service;
+    return set->service;
 }
 
 struct set_file *set_find(const struct set *set, const char *kind)

@@ -40,6 +40,7 @@ bool set_file_stat(struct set_file *file, const char *path, struct str kind, boo
             CLAMP(status.st_mtim.tv_sec, 0, latest_s) * 1000000000 + status.st_mtim.tv_nsec,
         .type = STR(""),
         .unit = STR(""),
+        .service = STR(""),
         .problem = STR(""),
     };
     return true;

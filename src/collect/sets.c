@@ -34,6 +34,7 @@ static struct set *add_set(struct set_list *list, struct str name, const struct 
     struct set set = {
         .name = arena_str(&list->arena, name),
         .reason = STR(""),
+        .service = STR(""),
         .files = arena_alloc(&list->arena, count, sizeof *files),
         .file_count = count,
     };
@@ -145,6 +146,7 @@ static void add_named_sets(struct lister *l)
         set->time_ns = set_clock_to_unix_s(name->clock_s) * 1000000000;
         set->pid = name->pid;
         set->reason = record.reason;
+        set->service = record.service;
         vec_release(&record.files);
     }
     vec_release(&files);

@@ -112,8 +112,12 @@ static bool judge_failures(const struct gathering *g, struct error *err)
         fetched += g->calls.at[i].ok;
     for (size_t i = !fetched; i < (fetched ? g->calls.len : g->url_count); i++) {
         const struct error *failure = &g->calls.at[i].error;
-        if (!g->calls.at[i].ok)
-            note_add(g->options->load.notes, "%s: %s", failure->what, failure->cause);
+        if (g->calls.at[i].ok)
+            continue;
+        struct str why = arena_printf(&g->out->arena, "%s: %s", failure->what, failure->cause);
+        note_add(g->options->load.notes, "%s", why.ptr);
+        if (i < g->url_count)
+            vec_push(&g->out->left_out, why);
     }
     if (!fetched)
         *err = g->calls.at[0].error;
@@ -208,6 +212,7 @@ void loaded_release(struct loaded *l)
     profile_free(l->profile);
     profile_free(l->heap);
     vec_release(&l->saved);
+    vec_release(&l->left_out);
     arena_release(&l->arena);
     *l = (struct loaded){0};
 }

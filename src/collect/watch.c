@@ -42,6 +42,12 @@ static void say(const struct watcher *w, enum watch_event event, const char *for
     buf_release(&line);
 }
 
+static void say_notes(const struct watcher *w, struct str notes)
+{
+    for (struct str line; str_next(&notes, '\n', &line);)
+        say(w, WATCH_NEWS, "%.*s", STR_ARG(line));
+}
+
 static void announce(const struct watcher *w)
 {
     const struct watch_options *o = &w->plan->options;
@@ -54,6 +60,12 @@ static void announce(const struct watcher *w)
         a->cores_limited ? "its limit" : "this machine", o->memory_percent,
         unit_format((int64_t)a->bytes, STR("bytes"), STR("auto")).text,
         a->bytes_limited ? "its limit" : "this machine");
+    if (o->cpu_percent >= 100)
+        say(w, WATCH_NEWS, "-cpu=%g will not trigger: 100%% is all of those cores, and not one",
+            o->cpu_percent);
+    if (o->memory_percent >= 100)
+        say(w, WATCH_NEWS, "-mem=%g will not trigger: 100%% is all of that memory",
+            o->memory_percent);
 }
 
 /* A threshold of 0 is always passed, which lets the user try the whole path at once. */
@@ -79,10 +91,10 @@ static bool add_reason(const struct watcher *w, struct buf *out)
         return false;
     buf_printf(out, "cpu %.1f%%", mean.cpu);
     if (cpu)
-        buf_printf(out, " > %g%%", o->cpu_percent);
+        buf_printf(out, " %s %g%%", o->cpu_percent > 0 ? ">" : ">=", o->cpu_percent);
     buf_printf(out, ", memory %.1f%%", mean.memory);
     if (memory)
-        buf_printf(out, " > %g%%", o->memory_percent);
+        buf_printf(out, " %s %g%%", o->memory_percent > 0 ? ">" : ">=", o->memory_percent);
     return true;
 }
 
@@ -131,9 +143,7 @@ static void trigger(struct watcher *w, struct str reason)
     if (ok && c.folder && w->plan->options.keep)
         sets_prune(&c, w->service, (size_t)w->plan->options.keep);
     log_trigger(w, reason, &c, ok ? NULL : &err);
-    struct str notes = buf_str(&c.notes);
-    for (struct str line; str_next(&notes, '\n', &line);)
-        say(w, WATCH_NEWS, "%.*s", STR_ARG(line));
+    say_notes(w, buf_str(&c.notes));
     captured_release(&c);
     w->captures += ok;
     w->rest_until_ms = clock_monotonic_ms() + rest_after(w, ok);
@@ -212,9 +222,14 @@ bool watch_run(const struct watch_plan *plan, struct error *err)
                     : fetch_display_name(plan->capture.url, &arena),
     };
     struct reading first;
-    bool ok = gauge_read(&w.gauge, &first, err) != GAUGE_FAILED;
-    if (ok)
+    struct buf doubts = {0};
+    bool ok = capture_rehearse(&plan->capture, &doubts, err) &&
+              gauge_read(&w.gauge, &first, err) != GAUGE_FAILED;
+    if (ok) {
         announce(&w);
+        say_notes(&w, buf_str(&doubts));
+    }
+    buf_release(&doubts);
     for (bool going = ok; going && (o->count == 0 || w.captures < o->count);) {
         int64_t last_ms = w.silent ? clock_monotonic_ms() : w.gauge.at_ms;
         going = sleep_until(&w, last_ms + o->interval_ms) && take_reading(&w);

@@ -78,6 +78,7 @@ static void go_to(struct transfer *t, const char *url)
     leave_host(t);
     t->url = url;
     if (!route_plan(&t->route, url, t->call, t->client->options, &t->arena, &t->call->error)) {
+        t->call->misconfigured = t->redirects == 0;
         fail(t);
         return;
     }
@@ -103,6 +104,7 @@ static void dial_next_address(struct transfer *t)
         struct tls_peer peer = {.host = r->host, .verify = r->verify, .identify = r->trusted};
         request.session = tls_session(&t->client->tls, peer, &t->call->error);
         if (!request.session) {
+            t->call->misconfigured = t->redirects == 0;
             fail(t);
             return;
         }

@@ -2,6 +2,7 @@
 
 #include "proftop/engine/nodes.h"
 #include "proftop/profile/columns.h"
+#include "proftop/profile/origin.h"
 #include "proftop/report/describe.h"
 
 #include "suggest.h"
@@ -10,6 +11,8 @@ const char *explain_no_labels(const struct profile *p)
 {
     static const char *const unlabelled[] = {"alloc_space", "inuse_space", "contentions",
                                              "threadcreate"};
+    if (origin_pyroscope_query(p).len)
+        return "Pyroscope's merge drops them; to put one back, query it with -group_by=KEY";
     if (p->functions.len && !profile_is_from_go(p))
         return "its profiler has to attach them where the work runs, if it can";
     for (size_t i = 0; i < COUNT_OF(unlabelled); i++)

@@ -30,6 +30,8 @@ static bool is_of_use(struct ui *ui, const struct action *a)
         return ui->comparison.base != NULL;
     if (a->run == act_pick || a->run == act_step_kind)
         return ui->picker != NULL;
+    if (a->run == act_pick_mark || a->run == act_pick_set)
+        return picker_has_sets(ui);
     if (a->run == act_gc)
         return ui->workspace->gc.heaps[GC_BY_ALLOCATION] != NULL;
     if (a->run == act_per_work)

@@ -2,6 +2,7 @@
 #include "proftop/profile/columns.h"
 #include "proftop/profile/labels.h"
 #include "proftop/profile/names.h"
+#include "proftop/profile/origin.h"
 #include "proftop/report/describe.h"
 #include "proftop/report/noise.h"
 
@@ -56,13 +57,26 @@ static struct str in_duration(struct ui *ui, int64_t duration_ns)
                : STR("");
 }
 
+/* What the profile is made of, unless that is one file or URL. */
+static struct str makeup(struct ui *ui, int width)
+{
+    const struct workspace *w = ui->workspace;
+    if (w->left_out.len)
+        return show_text(ui, "  %zu of %zu sources", w->source_count - w->left_out.len,
+                         w->source_count);
+    if (w->source_count > 1)
+        return show_text(ui, "  %zu sources merged", w->source_count);
+    struct str query = origin_pyroscope_query(engine_profile(ui->engine));
+    struct str selector = str_tail(query, str_find(query, STR("{")));
+    return selector.len ? show_text(ui, "  %.*s", STR_ARG(show_head(ui, selector, width)))
+                        : STR("");
+}
+
 static void draw_profile_line(struct ui *ui, struct area line)
 {
     const struct profile *p = engine_profile(ui->engine);
     const struct workspace *w = ui->workspace;
-    struct str name = profile_program(p);
-    if (name.len == 0 || str_starts(name, "[")) /* such as [vdso] */
-        name = w->title;
+    struct str name = origin_service(p).len ? origin_service(p) : w->title;
     struct str none = STR("");
     struct str type = column_type(p, engine_column(ui->engine));
     int64_t duration_ns = p->info.duration_ns;
@@ -89,6 +103,7 @@ static void draw_profile_line(struct ui *ui, struct area line)
         {in_duration(ui, duration_ns), ROLE_TEXT, 3},
         {named ? show_text(ui, " (%.*s)", STR_ARG(show_tail(ui, str_of(w->sources[0]), 30))) : none,
          ROLE_DIM, 6},
+        {w->left_out.len ? makeup(ui, 0) : none, ROLE_WARNING, 1},
         {show_text(ui, "  %s", comparison_describe_scale(c).text), ROLE_WARNING, 0},
     };
     if (c->base) {
@@ -97,8 +112,7 @@ static void draw_profile_line(struct ui *ui, struct area line)
     }
     struct piece pieces[] = {
         {show_head(ui, name, MAX(line.rect.width / 3, 8)), ROLE_STRONG, 0},
-        {w->source_count > 1 ? show_text(ui, "  %zu sources merged", w->source_count) : none,
-         ROLE_WARNING, 1},
+        {makeup(ui, line.rect.width / 3), w->source_count > 1 ? ROLE_WARNING : ROLE_FILTER, 1},
         {type.len ? show_text(ui, "  %.*s", STR_ARG(type)) : none, ROLE_STRONG, 0},
         {duration_ns ? show_text(ui, "  %s", unit_format(duration_ns, STR("ns"), STR("auto")).text)
                      : none,

@@ -1,5 +1,6 @@
 /* The i page: what is open, and what the figures mean. */
 #include "proftop/profile/columns.h"
+#include "proftop/profile/origin.h"
 #include "proftop/report/describe.h"
 
 #include "commands.h"
@@ -46,6 +47,12 @@ static void add_columns(struct ui *ui)
         add_fact(ui, meanings[i][0], str_of(meanings[i][1]));
 }
 
+static int64_t end_ns(const struct profile_info *info)
+{
+    int64_t end;
+    return __builtin_add_overflow(info->time_ns, info->duration_ns, &end) ? INT64_MAX : end;
+}
+
 static void add_profile(struct ui *ui)
 {
     const struct profile *p = engine_profile(ui->engine);
@@ -53,6 +60,12 @@ static void add_profile(struct ui *ui)
     page_heading(ui, "This profile");
     for (size_t i = 0; i < ui->workspace->source_count; i++)
         add_fact(ui, "source", str_of(ui->workspace->sources[i]));
+    for (size_t i = 0; i < ui->workspace->left_out.len; i++)
+        add_fact(ui, "left out", ui->workspace->left_out.at[i]);
+    if (origin_pyroscope_query(p).len && ui->workspace->source_count < 2)
+        add_fact(ui, "range",
+                 show_text(ui, "%s to %s", describe_time(info->time_ns, true).text,
+                           describe_time(end_ns(info), true).text));
     for (size_t i = 0; i < ui->workspace->saved.len; i++)
         add_fact(ui, "saved as", ui->workspace->saved.at[i]);
     add_fact(ui, "base", str_of(ui->workspace->base_source));
@@ -115,6 +128,10 @@ void act_details(struct ui *ui, int argument)
     (void)argument;
     if (!page_toggle(ui, STR("Details")))
         return;
+    if (ui->workspace->stale_reason.len) {
+        page_heading(ui, "This profile is stale");
+        add_fact(ui, "because", ui->workspace->stale_reason);
+    }
     bool estimating = ui->workspace->gc.settings.choice.on;
     if (estimating)
         page_add_gc(ui);

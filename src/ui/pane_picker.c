@@ -88,6 +88,11 @@ struct str picker_title(const struct ui *ui)
     return ui->picker->catalog->title;
 }
 
+bool picker_has_sets(const struct ui *ui)
+{
+    return !ui->picker->catalog->of_server;
+}
+
 static void sync(struct ui *ui)
 {
     put_cursor(ui->picker, cursor_entry(ui));
@@ -152,7 +157,7 @@ static void draw(struct ui *ui, struct area a)
     int end = list_scroll(&p->list, a);
     struct table t = {.ui = ui, .cell = cell};
     table_add(&t, COLUMN_DURATION, STR("duration"), 8, 1);
-    table_add(&t, COLUMN_TOTAL, STR("total"), 10, 0);
+    table_add(&t, COLUMN_TOTAL, p->catalog->of_server ? STR("count") : STR("total"), 10, 0);
     int figures = table_fit(&t, p->list.top, end, a.rect.width / 2);
     for (int row = p->list.top; row < end; row++)
         draw_line(ui, a, row, &t, figures);
@@ -235,7 +240,9 @@ void act_pick_mark(struct ui *ui, int argument)
     (void)argument;
     struct picker_state *p = ui->picker;
     int entry = cursor_entry(ui);
-    if (p->marked == entry) {
+    if (!picker_has_sets(ui)) {
+        ui_say(ui, MESSAGE_INFO, "a server has one profile of each kind; Enter fetches it");
+    } else if (p->marked == entry) {
         p->marked = -1;
     } else if (p->marked >= 0) {
         keep(ui);

@@ -122,6 +122,7 @@ bool ui_order(struct ui *ui, const struct ui_order *order);
 /* pane_picker.c */
 /* The first line of the screen while the list is in view. */
 struct str picker_title(const struct ui *ui);
+bool picker_has_sets(const struct ui *ui);
 
 /* pane_checks.c */
 /* For the end of the first line; empty if there are no findings. */

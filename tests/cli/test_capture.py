@@ -134,10 +134,11 @@ class ByUrl(Case):
         self.assertEqual((keys["tenant"][0]["value"], keys["tenant"][0]["work"]), ("acme", 1000))
         self.assertIn("GC (estimated)", output("-top", "-gc=auto", cpu))
 
-    def test_work_counts_that_do_not_fit_are_left_out(self):
-        done = self.capture(pprof_server(self, "other 1\n").url, "-work_metric=jobs")
-        self.assertRegex(done.err, "no work counts: there is no metric jobs")
-        self.assertEqual(len(done.out.split()), len(ALL))
+    def test_scrapes_are_kept_though_they_lack_the_counter(self):
+        done = self.capture(pprof_server(self, "jobs_total 1\n").url, "-work_metric=jobs")
+        self.assertIn("no counter jobs so far; did you mean jobs_total?", done.err)
+        (after,) = done.temp.glob("*/*_work-after.txt")
+        self.assertEqual(after.read_text(), "jobs_total 1\n")
 
     def test_a_report_has_standard_output_to_itself(self):
         done = self.capture(pprof_server(self).url, "-top")
@@ -145,6 +146,10 @@ class ByUrl(Case):
         self.assertIn("_cpu.out\n", done.err)
 
     def test_wrong_usage(self):
+        address = closed_port(self)
+        self.assert_fails("-output is for a report.*\n.*-dir", "capture", address, "-output=x")
+        self.assert_fails("did you mean proftop capture", "captrue", address)
+        self.assert_fails("write proftop capture", "-process=none", "-signal=TRAP")
         url = closed_port(self)
         for pattern, *args in [
             ("one URL",),

@@ -45,7 +45,8 @@ class BySignal(Case):
 
     def test_signals_that_come_together_are_one_request(self):
         service = self_profiler(self, "--slow=0.3")
-        run = self.start(service, "-seconds=50")
+        to_be_made = service.folder / "my_svc_profile"
+        run = self.start(service, "-seconds=50", "-from_dir", to_be_made)
         service.expect("start")
         for number in signal.SIGSTOP, signal.SIGHUP, signal.SIGTERM, signal.SIGCONT:
             run.process.send_signal(number)
@@ -111,6 +112,14 @@ class Guards(Case):
                 self.assert_fails("no handler for", command, "-pid", target.pid, "-signal", name)
         self.assert_fails("not a signal", "capture", "-pid", target.pid, "-signal=0")
         self.assertIsNone(target.process.poll())
+
+    def test_nothing_is_sent_that_would_end_it_or_whose_files_cannot_be_found(self):
+        service = self_profiler(self)
+        flags = ["capture", "-pid", service.pid]
+        for name in "TERM", "sigint", "3":
+            self.assert_fails("ends a service", *flags, "-signal", name)
+        self.assert_fails("no folder nope", *flags, "-signal=TRAP", "-from_dir=nope")
+        self.assertEqual((service.process.poll(), events(service)), (None, []))
 
     def test_a_thread_and_a_zombie_are_not_processes(self):
         code = "import threading\nthreading.Thread(target=time.sleep, args=[600]).start()"

@@ -45,7 +45,7 @@ class FolderList(Case):
 
     def test_text_shows_the_same_and_escapes_it(self):
         text = output(self.dir)
-        self.assertIn("2024-07-26 15:43:02 UTC  pid 17  cpu 91.0% > 80%\\x1b[2J\n", text)
+        self.assertIn("2024-07-26 15:43:02 UTC  tenantd  pid 17  cpu 91.0% > 80%\\x1b[2J\n", text)
         self.assertRegex(text, r"\n  cpu +25.02s +49.58s  20240726154302_17_user_cpu.out\n")
         self.assertRegex(text, r"\n  heap +half-written  2024")
         self.assertNotIn("\x1b", text)

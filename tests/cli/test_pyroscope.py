@@ -90,6 +90,31 @@ class Queries(PyroscopeCase):
             self.assert_fails("not a file, a query or a range", self.flag, word)
         self.assertIn("without -pyroscope", run("-group_by=tenant", R1).stderr)
 
+    def test_a_time_of_day_is_the_last_one(self):
+        def clock(hours):
+            return time.strftime("%H:%M", time.gmtime((self.now + hours * HOUR) // 1000))
+
+        minute = self.now - self.now % 60_000
+        for hour in 0, 12, 23:
+            east = hour - time.gmtime(self.now // 1000).tm_hour
+            self.environment(TZ=f"XXX{-east:+}")
+            for start, end, expected in (-3, -2, (-3, -2)), (2, 3, (-22, -21)):
+                run(self.flag, f"-from={clock(east + start)}", f"-until={clock(east + end)}")
+                asked = tuple((ms - minute) / HOUR for ms in self.server.merges[-1][2:])
+                self.assertEqual(asked, expected, hour)
+
+    def test_the_query_is_shown_and_the_lack_of_labels_explained(self):
+        self.environment(PPROF_TMPDIR=(saved := self.folder()))
+        self.assertIn('{service_name="api"}', screen("", self.flag, API).splitlines()[0])
+        details = screen("i", self.flag, API, f"-until={self.now}", size="160x80")
+        ends = (time.gmtime(ms // 1000) for ms in (self.now - HOUR, self.now))
+        self.assertIn(" to ".join(time.strftime("%F %T UTC", end) for end in ends), details)
+        self.assertIn(f'Pyroscope query: {CPU}{{service_name="api"}}', details)
+        for args in ["-tags", self.flag], ["-check", self.flag], ["-tag=a=b", min(saved.iterdir())]:
+            done = run(*args)
+            self.assertRegex(done.stdout + done.stderr, "merge drops them.*-group_by=KEY")
+        self.assert_fails("takes one label", self.flag, "-group_by=a,b")
+
     def test_its_flags_without_a_server(self):
         for flag in API, "-from=1h", "-until=now", "-group_by=tenant":
             self.assert_fails("need a Pyroscope server.*\n.*add -pyroscope=URL", flag)

@@ -5,6 +5,7 @@ import signal
 import subprocess
 
 from collecting import Running, events, pprof_server, python, recorded, self_profiler
+from mock_server import closed_port
 from product import ENV, PROFTOP, Case, limit_file_size, report
 
 MEMORY = int(open("/proc/meminfo").read().split()[1]) * 1024
@@ -123,7 +124,7 @@ threading.Thread(target=exec, args=["while True: pass"]).start()"""
         run = Running(self, "watch", *ALWAYS, *flags).finish()
         self.assertEqual(events(service), ["start", "stop"] * 2)
         (kept,) = report(service.folder / "my_svc_profile")["sets"]
-        self.assertRegex(kept["reason"], "memory .* > 0%")
+        self.assertRegex(kept["reason"], "memory .* >= 0%")
         self.assertEqual(len(kept["files"]), 6)
         self.assertIn(kept["files"][0]["path"], run.out.splitlines()[1])
 
@@ -136,6 +137,17 @@ threading.Thread(target=exec, args=["while True: pass"]).start()"""
         service.process.send_signal(signal.SIGTRAP)
         self.assertEqual(run.finish().out.count(".out"), 6)
         self.assertEqual(events(service), ["start", "stop"])
+
+    def test_mistakes_show_at_the_start_and_not_at_the_incident(self):
+        pid, server = f"-pid={python(self, '').pid}", pprof_server(self, "jobs_total 1\n")
+        self.assert_fails("-header", "watch", pid, server.url, "-header=nonsense")
+        self.assert_fails("-tls_ca", "watch", pid, f"https://{server.address}", "-tls_ca=no.pem")
+        self.assert_fails("scheme", "watch", pid, f"htp://{server.address}")
+        self.watch(pid, closed_port(self)).expect("captures may fail")
+        run = self.watch(pid, server.url, "-work_metric=job_total", "-cpu=150")
+        run.expect("did you mean jobs_total").expect("-cpu=150 will not trigger")
+        self.assertNotIn("may fail", run.err)
+        self.assertEqual(server.paths(), ["/debug/pprof/threadcreate", "/metrics"])
 
     def test_what_cannot_work_fails_at_the_start(self):
         url = pprof_server(self, "up 1\n").url

@@ -183,7 +183,8 @@ static bool refuse_order(void *context, const struct ui_order *order, struct err
 static const struct catalog *list_two_sets(void *context, struct error *err)
 {
     static struct catalog_entry entries[4];
-    static const struct catalog catalog = {{"folder", 6}, {entries, COUNT_OF(entries), 0}, 0, -1};
+    static const struct catalog catalog = {
+        .title = {"folder", 6}, .entries = {entries, COUNT_OF(entries), 0}, .open_base = -1};
     (void)context;
     (void)err;
     for (int i = 0; i < (int)COUNT_OF(entries); i++)

@@ -41,7 +41,7 @@ class Live(TmuxCase):
         self.answers.put(silent)
         self.wait_to_see("total 49.58s")
         self.tmux("send-keys", "R", "j")
-        self.wait_to_see("fetching: ", "Tags in main.mix")
+        self.wait_to_see("fetching: ", "Esc cancels", "Tags in main.mix")
         self.tmux("send-keys", "Escape")
         self.wait_for(lambda text: "fetching" not in text)
         self.assertTrue(self.server.abandoned.wait(PATIENCE))
@@ -50,7 +50,7 @@ class Live(TmuxCase):
         self.serve("-live", "-keys=j")
         self.answers.put(R1)
         self.answers.put(status(503, "not now"))
-        self.wait_to_see("total 49.58s", "stale", "not now")
+        self.wait_to_see("total 49.58s", "stale since", "retrying", "not now")
         self.answers.put(status(503, "not now either"))
         self.wait_to_see("total 49.58s", "stale", "either")
         for path, total in ((R2, "49.66s"), (R1, "49.58s")) * 2:
@@ -60,7 +60,7 @@ class Live(TmuxCase):
         self.assertEqual(len(list(self.saved.iterdir())), 4)
         wait_until(lambda: len(self.server.requests) == 8, "the next fetch")
         self.tmux("send-keys", "q")
-        self.wait_for(lambda text: "main.mix" not in text)
+        self.wait_for(lambda text: "main.mix" not in text and text.count("saved the profile") == 2)
 
     def test_live_tells_of_a_server_that_drops_out(self):
         steady = Mock(self, {"/debug/pprof/profile": R2.read_bytes()})

@@ -4,7 +4,7 @@ import shutil
 
 from explorer import ScreenCase, after, shown_commands
 from mock_server import Mock, status
-from pprof_writer import Writer
+from pprof_writer import Writer, message
 from product import R1, TENANTD, report, run, screen
 
 R2 = TENANTD / "r2/cpu.pb.gz"
@@ -63,7 +63,15 @@ class Again(ScreenCase):
 
     def test_a_failed_fetch_keeps_the_profile_and_says_why(self):
         server = self.serve(R1, status(500, "profiler is busy"), R2)
-        self.assert_shows(after("R", server.address), "total 49.58s", "stale$", "profiler is busy")
+        self.assert_shows(after("R", server.address), "total 49.58s", r"stale since \d\d:\d\d$",
+                          "profiler is busy")
+        server = self.serve(R1, status(500, "profiler is busy"))
+        self.assert_shows(after("Rji", server.address), "because .* profiler is busy")
+
+    def test_a_server_that_is_left_out_stays_in_view(self):
+        for keys, shown in ("j", "1 of 2 sources"), ("iG", "left out cannot fetch"):
+            servers = self.serve(R1).address, self.serve(status(500)).address
+            self.assert_shows(after(keys, *servers), shown)
 
     def test_the_next_success_ends_the_warning(self):
         text = after("RR", self.serve(R1, status(500), R2).address)
@@ -93,6 +101,18 @@ class Again(ScreenCase):
         self.assert_fails("only while its profile is fetched", *work, R1)
         self.assert_fails("which of its counters", work[0], server.address)
 
+    def test_counts_that_fail_do_not_cost_the_screen_its_profile(self):
+        server = Mock(self, {"/debug/pprof/profile": R1.read_bytes(), "/metrics": "jobs_total 1"})
+        work = [f"-work={server.url}/metrics", "-work_metric=job_total", server.address]
+        self.assert_shows(after("", *work), "total 49.58s", "there is no metric")
+        self.assert_fails("did you mean jobs_total", "-top", *work)
+
+    def test_an_idle_service_is_no_fault_of_the_counter(self):
+        server = Mock(self, {"/debug/pprof/profile": Writer().bytes(), "/metrics": counter(1, 1)})
+        done = run("-top", f"-work={server.url}/metrics", "-work_metric=jobs_total", server.address)
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("jobs_total is not used: the profile has no samples", done.stderr)
+
 
 class Picker(ScreenCase):
     def setUp(self):
@@ -108,8 +128,9 @@ class Picker(ScreenCase):
         return screen(keys, self.sets)
 
     def test_sets_are_listed_newest_first(self):
-        self.assertRegex(self.after(""), r"(?s)2026-12-25 10:00:00 UTC +pid 7\n> +cpu +25s +49.66s"
-                         r".*block +empty.*2026-12-24.*cpu +25.02s +49.58s.*mutex +half-written")
+        self.assertRegex(self.after(""), r"(?s)2026-12-25 10:00:00 UTC +tenantd +pid 7\n> +cpu +25s"
+                         r" +49.66s.*block +empty.*2026-12-24.*cpu +25.02s +49.58s"
+                         r".*mutex +half-written")
 
     def test_enter_opens_and_o_comes_back(self):
         self.assert_shows(self.after("]<Enter>"), "total 49.58s", "main.decode")
@@ -123,6 +144,13 @@ class Picker(ScreenCase):
         for keys in ("m]m", "]<Space>[<Space>", "m]<Enter>"):
             self.assert_shows(self.after(keys), "base 49.58s .*new 49.66s")
         self.assert_shows(self.after("mjm"), "cannot compare")
+
+    def test_two_programs_are_compared_with_a_warning(self):
+        other = Writer().add("main.spin", 5)
+        other.raw(3, message(1, 0, 1, 0, other.string("/bin/other")))
+        (self.sets / "20261226T100000_8_0_cpu.out").write_bytes(other.bytes())
+        self.assert_shows(self.after("m]m"), "different programs: the base is tenantd")
+        self.assertNotIn("different programs", self.after("]m]m"))
 
     def test_kinds_are_stepped_through(self):
         self.assert_shows(self.after("<Enter>2j<Enter>>"), "inuse_space", "^all samples")
@@ -149,6 +177,12 @@ class Picker(ScreenCase):
         self.assert_shows(screen("j<Enter>", url), "main.cacheRows")
         self.assert_shows(screen("j<Enter>><C-l>", url), "main.spin")
         self.assert_shows(run(url).stdout, f"heap 3 {url}heap$")
+        self.assertNotRegex(screen("", url), "total|older|mark")
+        self.assert_shows(screen("", url, "-seconds=1"), "count", "> profile 1s", "heap 3")
+        server.requests.clear()
+        screen("j<Enter>>", url, "-seconds=1")
+        self.assertEqual([path for path in server.paths() if not path.endswith("/")],
+                         ["/debug/pprof/heap", "/debug/pprof/profile?seconds=1"])
 
 
 class Captured(ScreenCase):

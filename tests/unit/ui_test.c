@@ -70,7 +70,10 @@ static bool open_nothing(void *context, const struct ui_order *order, struct err
 static const struct catalog *list_sets(void *context, struct error *err)
 {
     static struct catalog_entry entries[9];
-    static const struct catalog catalog = {{"folder", 6}, {entries, COUNT_OF(entries), 0}, 3, 6};
+    static const struct catalog catalog = {.title = {"folder", 6},
+                                           .entries = {entries, COUNT_OF(entries), 0},
+                                           .open = 3,
+                                           .open_base = 6};
     (void)context;
     (void)err;
     for (int i = 0; i < (int)COUNT_OF(entries); i++)

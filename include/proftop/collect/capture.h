@@ -46,6 +46,9 @@ struct captured {
 bool capture_run(const struct capture_plan *plan, struct captured *out, struct error *err);
 /* Finds what would make every capture fail, as far as that can be known without taking one. */
 bool capture_check(const struct capture_plan *plan, struct error *err);
+/* Asks the plan's servers something small, and starts no profile. A mistake in the URL or the flags
+ * fails. A server may be down only for now, so its faults go to `notes`. */
+bool capture_rehearse(const struct capture_plan *plan, struct buf *notes, struct error *err);
 void captured_warn(struct captured *c, const struct error *err);
 void captured_release(struct captured *c);
 

@@ -46,7 +46,7 @@ enum holding process_holds(const struct process *p, const char *const *paths, si
 /* True if it catches nearly every signal, as Go's runtime does. */
 bool process_seems_go(const struct process *p);
 
-/* Takes TRAP, SIGTRAP, trap or 5. */
+/* Takes TRAP, SIGTRAP, trap or 5. Refuses those that ask a process to end. */
 bool signal_parse(struct str text, int *number, struct error *err);
 /* Sends nothing. Fails if the process has ended, has no handler, or may not be signalled. */
 bool process_check_signal(const struct process *p, int number, struct error *err);

@@ -25,7 +25,7 @@ struct set_file {
 
     /* Of a whole file. The total is of its default sample type; the times are 0 if unknown. */
     int64_t time_ns, duration_ns, total;
-    struct str type, unit;
+    struct str type, unit, service;
     struct str problem; /* of a partial or unreadable one */
 };
 
@@ -34,6 +34,7 @@ struct set {
     int64_t pid;            /* 0 if unknown */
     struct str name;        /* what the names share, or the name of a file that stands alone */
     struct str reason;      /* why watch took it; else empty */
+    struct str service;     /* what watch called its target; else empty */
     struct set_file *files; /* at least one, the CPU profile first */
     size_t file_count;
 };
@@ -56,6 +57,8 @@ void set_list_release(struct set_list *list);
 void set_file_read(struct set_list *list, struct set_file *file);
 /* "ok", "empty", "half-written", "unreadable", "trace"; empty for an unread file. */
 const char *set_file_state_name(enum set_file_state state);
+/* What was profiled, by the files that have been read, else by the record. It may be empty. */
+struct str set_service(const struct set *set);
 /* NULL if the set has no file of this kind. */
 struct set_file *set_find(const struct set *set, const char *kind);
 

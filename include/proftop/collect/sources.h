@@ -34,6 +34,7 @@ struct loaded {
     struct profile *profile;
     struct profile *heap; /* NULL unless `with_heap` was set and it could be fetched */
     str_vec saved;        /* the paths of the copies */
+    str_vec left_out;     /* for each URL that failed, why */
     struct arena arena;
 };
 

@@ -15,5 +15,8 @@ bool work_read_counter(struct str before, struct str after, struct str metric,
                        struct error *err);
 /* The sum of a metric's series in one such scrape. False if it has none. */
 bool metrics_sum(struct str scrape, struct str metric, double *sum);
+/* Warns, with the nearest name, if the scrape lacks the metric. A counter can still appear later.
+ */
+void metrics_note_if_absent(struct str scrape, struct str metric, struct buf *notes);
 
 #endif

@@ -30,6 +30,7 @@ struct http_call {
 
     bool ok;            /* a whole reply came with status 200; if not, `error` says why */
     bool cancelled;     /* it was abandoned, or never begun */
+    bool misconfigured; /* the URL or the options are at fault, so asking again is of no use */
     int status;         /* 0 if no header came */
     bool from_pprof;    /* the reply has the mark of Go's pprof handlers */
     bool web_page;      /* it is HTML */

@@ -46,6 +46,8 @@ struct workspace {
     const char *binary; /* the executable named before them, or NULL */
     struct str title;   /* for where the profile names no program; empty while nothing is open */
     str_vec saved;      /* the copies of what was fetched */
+    str_vec left_out;   /* for each source that failed, why */
+    struct str stale_reason; /* why the sources could not be read again; else empty */
     struct workspace_gc gc;
     const char *base_source;             /* NULL without one */
     const struct work *work, *base_work; /* NULL without their flags */

@@ -14,6 +14,7 @@ struct catalog_entry {
 
 struct catalog {
     struct str title;
+    bool of_server; /* it has no sets then, and its totals are the server's counts of records */
     VEC(struct catalog_entry) entries; /* the newest set first */
     int open, open_base;               /* the entries in view; negative for none */
 };

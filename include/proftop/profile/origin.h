@@ -1,0 +1,14 @@
+/* What a profile says of where it came from. */
+#ifndef PROFTOP_PROFILE_ORIGIN_H
+#define PROFTOP_PROFILE_ORIGIN_H
+
+#include "proftop/profile/profile.h"
+
+/* The program's name, the same after its file has been replaced. Empty if it is unknown. */
+struct str origin_service(const struct profile *p);
+/* Records the query in a comment, so that a saved copy has it too. */
+void origin_set_pyroscope_query(struct profile *p, struct str query);
+/* Empty unless the profile is from Pyroscope. */
+struct str origin_pyroscope_query(const struct profile *p);
+
+#endif
