@@ -224,6 +224,21 @@ static void finish_columns(struct perf *p)
         draft_add(d, i, column, (struct amount){.whole = p->counts.at[i]});
 }
 
+/* A frame without a name is shown as its binary in brackets, which perf has put around some. */
+static void unbracket_binaries(struct perf *p)
+{
+    struct builder *b = p->d->builder;
+    for (size_t i = 0; i < p->d->mappings.len; i++) {
+        uint32_t *file = &p->d->mappings.at[i].file;
+        struct str name = profile_string(builder_peek(b), *file);
+        if (!str_starts(name, "[") || !str_ends(name, "]"))
+            continue;
+        p->name.len = 0;
+        buf_add(&p->name, (struct str){name.ptr + 1, name.len - 2});
+        *file = builder_string(b, buf_str(&p->name));
+    }
+}
+
 void perf_read(struct text_lines *lines, struct draft *d)
 {
     struct perf p = {.d = d, .first_seconds = 0x1p63};
@@ -243,6 +258,7 @@ void perf_read(struct text_lines *lines, struct draft *d)
     end_sample(&p);
     finish_columns(&p);
     draft_lead_with_program(d);
+    unbracket_binaries(&p);
     double duration_ns = (p.last_seconds - p.first_seconds) * 1e9;
     if (duration_ns > 0 && duration_ns < 0x1p62)
         builder_info(d->builder)->duration_ns = (int64_t)(duration_ns + 0.5);

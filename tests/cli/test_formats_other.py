@@ -72,6 +72,11 @@ class Perf(Case):
         path = self.file(text_of("perf-chains.txt").partition("in+0x21")[0])
         self.assertRegex(run("-top", path).stderr, "line 5 is incomplete.*truncated")
 
+    def test_a_frame_without_a_name(self):
+        path = self.file("a 1 1.0: 5 cycles: ffffffff81000010 [unknown] ([kernel.kallsyms])\n")
+        self.assertEqual(top(path), {"[kernel.kallsyms]": (5, 5)})
+        self.assertIn("run perf script again", run("-top", path).stderr)
+
     def test_events_never_add_up(self):
         path = FORMATS / "perf-events.txt"
         self.assertEqual(top(path), {"lex": (700, 700), "schedule": (500, 500)})

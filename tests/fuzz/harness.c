@@ -37,6 +37,8 @@ void harness_answer_with(struct str bytes)
 
 bool answer_file(const char *path, size_t limit, struct buf *out,
                  struct error *err) __asm__("__wrap_file_read");
+struct str answer_proc(const char *folder, const char *name,
+                       struct arena *arena) __asm__("__wrap_proc_read");
 bool answer_calls(struct http_call *calls, size_t count, const struct http_options *options,
                   const struct http_control *control) __asm__("__wrap_http_run");
 
@@ -45,6 +47,14 @@ bool answer_file(const char *path, size_t limit, struct buf *out, struct error *
     (void)path;
     buf_add(out, str_head(answer, limit));
     return answer.len || error_set(err, "No such file or directory");
+}
+
+/* The last line is the content of every file in /proc and /sys. */
+struct str answer_proc(const char *folder, const char *name, struct arena *arena)
+{
+    (void)folder;
+    (void)name;
+    return arena_str(arena, str_tail(answer, str_find_last(answer, '\n') + 1));
 }
 
 bool answer_calls(struct http_call *calls, size_t count, const struct http_options *options,

@@ -11,8 +11,8 @@ void require(bool holds, const char *what);
 /* A failure must name its cause and the next step. */
 void require_explained(const struct error *err);
 
-/* The linker sends the product's calls of file_read() and http_run() to stand-ins, which answer
- * with these bytes. */
+/* The linker sends the product's calls of file_read(), proc_read() and http_run() to stand-ins,
+ * which answer with these bytes. */
 void harness_answer_with(struct str bytes);
 
 /* NULL if the bytes are refused. */

@@ -63,6 +63,11 @@ def words():
         "n20240726T154302_12_my_svc_cpu.out",
         'n{"reason":"busy","work_metric":"jobs","watched_ms":1,"files":["a"]}',
         "nName:\tx\nVmRSS:\t 12 kB\n",
+        "n0::/a/b\n3:cpu,cpuacct:/c\n\f30 1 0:2 /a /sys/f\\040s rw - cgroup2 none rw\n"
+        "31 1 0:3 / /sys/cpu rw - cgroup none rw,cpu\n5000 10000",
+        "nSIGTRAP",
+        'uhttp://a:b@h/\f{"code":"invalid_argument","message":"<b>b</b>"}',
+        "r\n\x05\n\x03a:b",
         "r<tr><td>2</td><td><a href='heap?debug=1'>heap</a></td></tr><a href=\"profile\">",
         "rnum_symbols: 1\n0x10 _ZN4mesh4Grid2atEi\n0x20\tmain.main\n",
         'sexample.com/Kv@v1.2.0/a.go\f\nmodule "example.com/kv" // x\nreplace a => ../b\nuse ./c\n',

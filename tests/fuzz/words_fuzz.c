@@ -1,7 +1,9 @@
 /* The parsers of all that is not a profile. The first letter picks one, and the rest is its text.
  */
 #include "proftop/base/clock.h"
+#include "proftop/collect/allowance.h"
 #include "proftop/collect/fetch.h"
+#include "proftop/collect/process.h"
 #include "proftop/formats/work_counts.h"
 #include "proftop/io/file.h"
 #include "proftop/io/url.h"
@@ -14,11 +16,11 @@
 #include "../../src/cli/config.h"
 #include "../../src/collect/moment.h"
 #include "../../src/collect/proc_file.h"
-#include "../../src/collect/question.h"
+#include "../../src/collect/querier.h"
 #include "../../src/collect/set_names.h"
 #include "../../src/collect/set_record.h"
+#include "../../src/io/http_explain.h"
 #include "../../src/io/proxy.h"
-#include "../../src/io/route.h"
 #include "../../src/report/source_fit.h"
 #include "../../src/report/source_search.h"
 #include "harness.h"
@@ -137,8 +139,13 @@ static void urls(struct words *w)
     struct route route;
     fetch_duration_ms(call.url);
     vec_push(&options.headers, w->second);
-    if (route_plan(&route, call.url, &call, &options, &w->arena, &w->err))
-        route_redact(&w->out, w->whole, &route, &call, &options);
+    if (route_plan(&route, call.url, &call, &options, &w->arena, &w->err)) {
+        struct exchange refusal = {.status = 500, .web_page = w->whole.len % 2};
+        buf_add(&refusal.body, w->second);
+        explain_status(&refusal, &route, &call, &options);
+        querier_explain(&call);
+        buf_release(&refusal.body);
+    }
     vec_release(&options.headers);
 }
 
@@ -159,7 +166,11 @@ static void capture_files(struct words *w)
     if (set_name_parse(w->whole, &name))
         set_clock_to_unix_s(name.clock_s);
     set_kind_of_plain_name(w->whole);
+    int number;
+    signal_parse(w->whole, &number, &w->err);
     proc_number(proc_field(w->whole, "VmRSS:"), 0);
+    allowance_in_cgroups((struct allowance){.cores = 8, .bytes = 1e9}, w->first.ptr,
+                         arena_str(&w->arena, w->second).ptr);
     struct set_record record = set_record_read("set.json", &w->arena);
     vec_release(&record.files);
 }
@@ -170,6 +181,13 @@ static void server_replies(struct words *w)
     struct fetch_index index = {0};
     fetch_index_read(SERVER, &options, -1, &index, &w->err);
     fetch_index_release(&index);
+    struct querier q = {.options = &(struct source_options){.pyroscope.server = STR(SERVER)}};
+    str_vec listed = {0};
+    querier_found_nothing(w->whole);
+    querier_types(&q, &listed, &w->err);
+    querier_label_names(&q, &listed, &w->err);
+    vec_release(&listed);
+    arena_release(&q.arena);
     struct profile *p = harness_load(STR("goroutine profile: total 1\n1 @ 0x11 0x21\n"));
     symbols_from_server(p, SERVER "symbol", &options, -1, &w->out);
     profile_free(p);
