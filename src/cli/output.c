@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "proftop/io/file.h"
+#include "proftop/io/new_file.h"
 
 bool write_standard_output(struct str bytes, struct error *err)
 {
@@ -16,8 +17,7 @@ static bool check_apart(const char *path, const char *input, const char *what, s
            error_set(err, "it is %s", what);
 }
 
-bool output_write_file(const struct workspace *w, const char *path, struct str bytes,
-                       struct error *err)
+static bool check_not_an_input(const struct workspace *w, const char *path, struct error *err)
 {
     bool ok = check_apart(path, w->base_source, "the base profile", err) &&
               check_apart(path, w->binary, "the executable", err);
@@ -31,8 +31,44 @@ bool output_write_file(const struct workspace *w, const char *path, struct str b
     for (size_t i = 0; ok && i < GC_BASIS_COUNT; i++)
         ok = check_apart(path, w->gc.heap_names[i], "the heap profile of the GC estimate", err) &&
              check_apart(path, w->gc.base_heap_names[i], "the base's heap profile", err);
-    if (ok && file_write(path, bytes, err))
-        return true;
+    return ok;
+}
+
+struct filling {
+    struct new_file file;
+    struct error *err;
+    bool failed;
+};
+
+static bool fill(void *context, struct str piece)
+{
+    struct filling *f = context;
+    f->failed = !file_write_fd(f->file.fd, piece, f->err);
+    return !f->failed;
+}
+
+static enum report_outcome fail_write(const char *path, struct error *err)
+{
     error_hint(err, "choose another file");
-    return error_what(err, "cannot write %s", path);
+    error_what(err, "cannot write %s", path);
+    return REPORT_ERROR;
+}
+
+enum report_outcome output_write_file(const struct workspace *w, const char *path,
+                                      struct file_content content, struct error *err)
+{
+    struct filling f = {.err = err};
+    if (!check_not_an_input(w, path, err) || !new_file_open(&f.file, path, err))
+        return fail_write(path, err);
+    enum report_outcome outcome = REPORT_DONE;
+    if (content.report)
+        outcome =
+            report_send(w, content.report, (struct report_sink){fill, &f}, content.notes, err);
+    else
+        fill(&f, content.text);
+    if (outcome == REPORT_ERROR || f.failed)
+        new_file_abandon(&f.file);
+    else
+        f.failed = !new_file_finish(&f.file, err);
+    return f.failed ? fail_write(path, err) : outcome;
 }

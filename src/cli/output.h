@@ -6,7 +6,7 @@
 
 bool write_standard_output(struct str bytes, struct error *err);
 /* Whole or not at all, and never over one of the workspace's inputs. */
-bool output_write_file(const struct workspace *w, const char *path, struct str bytes,
-                       struct error *err);
+enum report_outcome output_write_file(const struct workspace *w, const char *path,
+                                      struct file_content content, struct error *err);
 
 #endif

@@ -68,6 +68,21 @@ static bool open_inputs(struct run *r, const struct request *request, struct err
     return choose_comparison(r->options, r->inputs.material.profile, err);
 }
 
+struct printing {
+    struct run *run;
+    struct error *err;
+    bool failed;
+};
+
+static bool print_piece(void *context, struct str piece)
+{
+    struct printing *p = context;
+    progress_end(&p->run->progress);
+    console_notes(&p->run->notes);
+    p->failed = !write_standard_output(piece, p->err);
+    return !p->failed;
+}
+
 static bool print_report(struct run *r, bool *gate_failed, struct error *err)
 {
     struct settings settings = r->options->settings;
@@ -76,19 +91,15 @@ static bool print_report(struct run *r, bool *gate_failed, struct error *err)
     if (report->kind == REPORT_NONE)
         report->kind = REPORT_TOP;
     report->keep_tabs = to_file || !isatty(STDOUT_FILENO);
-    struct buf out = {0};
-    enum report_outcome outcome = report_run(&r->inputs.workspace, &settings, &out, &r->notes, err);
-    bool ok = outcome != REPORT_ERROR;
+    const struct workspace *w = &r->inputs.workspace;
+    struct printing printing = {r, err, false};
+    enum report_outcome outcome =
+        to_file ? output_write_file(w, report->output.ptr,
+                                    (struct file_content){&settings, .notes = &r->notes}, err)
+                : report_send(w, &settings, (struct report_sink){print_piece, &printing}, &r->notes,
+                              err);
     *gate_failed = outcome == REPORT_GATE_FAILED;
-    progress_end(&r->progress);
-    console_notes(&r->notes);
-
-    if (ok)
-        ok = to_file
-                 ? output_write_file(&r->inputs.workspace, report->output.ptr, buf_str(&out), err)
-                 : write_standard_output(buf_str(&out), err);
-    buf_release(&out);
-    return ok;
+    return outcome != REPORT_ERROR && !printing.failed;
 }
 
 static bool print_place(const struct request *request, struct error *err)

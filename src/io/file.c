@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "proftop/base/hash.h"
 #include "proftop/base/vec.h"
+#include "proftop/io/new_file.h"
 
 static bool fail_errno(struct error *err)
 {
@@ -61,64 +61,23 @@ bool file_write_fd(int fd, struct str bytes, struct error *err)
     return true;
 }
 
-static bool write_and_close(int fd, struct str bytes, struct error *err)
-{
-    if (fd < 0)
-        return fail_errno(err);
-    bool ok = file_write_fd(fd, bytes, err);
-    return close(fd) == 0 ? ok : fail_errno(err);
-}
-
-static bool replace(const char *path, mode_t mode, struct str bytes, struct error *err)
-{
-    struct buf draft = {0};
-    buf_printf(&draft, "%s.XXXXXX", path);
-    buf_cstr(&draft);
-    int fd = mkostemp(draft.at, O_CLOEXEC);
-    if (fd >= 0)
-        (void)fchmod(fd, mode);
-    bool ok = write_and_close(fd, bytes, err) && (rename(draft.at, path) == 0 || fail_errno(err));
-    if (!ok && fd >= 0)
-        unlink(draft.at);
-    buf_release(&draft);
-    return ok;
-}
-
-static bool is_same(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 bool file_write(const char *path, struct str bytes, struct error *err)
 {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        mode_t mask = umask(0);
-        umask(mask);
-        return replace(path, 0666 & ~mask, bytes, err);
-    }
-    /* Replacing /dev/stdout would wipe the file that the shell is appending to. */
-    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
-        struct stat open_file;
-        if (fstat(fd, &open_file) == 0 && is_same(&status, &open_file))
-            return file_write_fd(fd, bytes, err);
-    }
-    if (!S_ISREG(status.st_mode))
-        return write_and_close(open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY), bytes, err);
-    /* Through a symbolic link, the file is replaced and the link stays. */
-    char *target = realpath(path, NULL);
-    bool ok = target && access(target, W_OK) == 0
-                  ? replace(target, status.st_mode & 0777, bytes, err)
-                  : fail_errno(err);
-    free(target);
-    return ok;
+    struct new_file f;
+    if (!new_file_open(&f, path, err))
+        return false;
+    if (file_write_fd(f.fd, bytes, err))
+        return new_file_finish(&f, err);
+    new_file_abandon(&f);
+    return false;
 }
 
 bool file_same(const char *a, const char *b)
 {
     struct stat first;
     struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && is_same(&first, &second);
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 bool file_exists(const char *path)

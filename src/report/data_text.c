@@ -4,22 +4,31 @@
 
 #include "proftop/base/text.h"
 
-void json_add(struct buf *out, json_t *value)
+void json_add_nested(struct buf *out, json_t *value, int depth)
 {
-    char *dump = json_dumps(value, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
-    /* JSON lets DEL, C1 and direction controls through, and a terminal would obey them. */
+    char *dump = json_dumps(value, JSON_INDENT(1) | JSON_REAL_PRECISION(15) | JSON_ENCODE_ANY);
     for (struct str rest = str_of(dump); rest.len;) {
-        uint32_t code;
-        size_t len = utf8_decode(rest, &code);
+        size_t len = 0;
+        while (len < rest.len && rest.ptr[len] >= ' ' && rest.ptr[len] <= '~')
+            len++;
+        uint32_t code = ' ';
+        len = len ? len : utf8_decode(rest, &code);
+        /* JSON lets DEL, C1 and direction controls through, and a terminal would obey them. */
         if (code > ' ' && char_is_control(code))
             buf_printf(out, "\\u%04x", code);
         else
             buf_add(out, str_head(rest, len));
+        buf_repeat(out, ' ', code == '\n' ? depth : 0);
         rest = str_tail(rest, MAX(len, 1));
     }
-    buf_putc(out, '\n');
     free(dump);
     json_decref(value);
+}
+
+void json_add(struct buf *out, json_t *value)
+{
+    json_add_nested(out, value, 0);
+    buf_putc(out, '\n');
 }
 
 /* A spreadsheet runs a cell that starts with one of these, unless it is just a number. */

@@ -38,7 +38,7 @@ static json_t *shared_fields(const struct printer *p)
     return fields;
 }
 
-void json_print(const struct printer *p, const char *name, json_t *rows)
+struct json_rows json_begin(const struct printer *p, const char *name)
 {
     json_t *report = shared_fields(p);
     const struct comparison *c = &p->comparison;
@@ -54,8 +54,31 @@ void json_print(const struct printer *p, const char *name, json_t *rows)
     if (p->options->at.len &&
         (p->options->kind == REPORT_TAGS || p->options->kind == REPORT_CROSSTAB))
         json_object_set_new(report, "at", json_text(p->options->at));
-    json_object_set_new(report, name, rows);
-    json_add(p->out, report);
+    json_object_set_new(report, name, json_array());
+    json_add_nested(p->out, report, 0);
+    p->out->len -= strlen("]\n}");
+    return (struct json_rows){p, 0};
+}
+
+void json_row(struct json_rows *rows, json_t *row)
+{
+    buf_puts(rows->p->out, rows->count++ ? ",\n  " : "\n  ");
+    json_add_nested(rows->p->out, row, 2);
+    print_pass_on(rows->p);
+}
+
+void json_end(const struct json_rows *rows)
+{
+    buf_puts(rows->p->out, rows->count ? "\n ]\n}\n" : "]\n}\n");
+}
+
+void json_print(const struct printer *p, const char *name, json_t *list)
+{
+    struct json_rows rows = json_begin(p, name);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        json_row(&rows, json_incref(json_array_get(list, i)));
+    json_end(&rows);
+    json_decref(list);
 }
 
 void csv_text(const struct printer *p, struct str text)
@@ -71,4 +94,5 @@ void csv_integer(const struct printer *p, int64_t value)
 void csv_end_row(const struct printer *p)
 {
     vec_last(p->out) = '\n';
+    print_pass_on(p);
 }

@@ -47,12 +47,13 @@ static void flame_as_text(const struct printer *p, const struct flame_frames *fr
         if (frame->depth > DEEPEST_INDENT)
             buf_printf(p->out, "[%" PRIu32 "] ", frame->depth);
         print_line(p, "", frame->name);
+        print_pass_on(p);
     }
 }
 
 static void flame_as_json(const struct printer *p, const struct flame_frames *frames)
 {
-    json_t *list = json_array();
+    struct json_rows list = json_begin(p, "frames");
     for (size_t i = 0; i < frames->all.len; i++) {
         const struct flame_frame *frame = &frames->all.at[i];
         json_t *entry = json_pack("{sI so sI sI}", "depth", (json_int_t)frame->depth, "name",
@@ -62,9 +63,9 @@ static void flame_as_json(const struct printer *p, const struct flame_frames *fr
             json_add_sides(entry, frame->flat, frame->cum);
             json_object_set_new(entry, "significant", json_verdict(frame->cum.verdict));
         }
-        json_array_append_new(list, entry);
+        json_row(&list, entry);
     }
-    json_print(p, "frames", list);
+    json_end(&list);
 }
 
 static void flame_as_csv(const struct printer *p, const struct flame_frames *frames)

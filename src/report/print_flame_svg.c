@@ -105,6 +105,7 @@ static void print_frame(const struct printer *p, const struct flame_frame *frame
                width > 3 ? " stroke=\"#ffffff\" stroke-width=\"0.7\"" : "");
     print_label(p, frame->name, x, y, width);
     buf_puts(p->out, "</g>\n");
+    print_pass_on(p);
 }
 
 static void collect_header(struct printer *p, const struct flame_frames *frames, str_vec *lines)

@@ -9,11 +9,10 @@ struct visit {
 };
 
 static void print_path(const struct printer *p, struct str path, struct change change,
-                       json_t *stacks)
+                       struct json_rows *stacks)
 {
-    if (stacks) {
-        json_array_append_new(stacks,
-                              json_change(p, json_pack("{so}", "stack", json_text(path)), change));
+    if (p->options->format == FORMAT_JSON) {
+        json_row(stacks, json_change(p, json_pack("{so}", "stack", json_text(path)), change));
     } else if (p->options->format == FORMAT_CSV) {
         csv_text(p, path);
         csv_change(p, change);
@@ -23,6 +22,7 @@ static void print_path(const struct printer *p, struct str path, struct change c
         if (p->comparison.base)
             buf_printf(p->out, " %" PRId64, change.base);
         buf_printf(p->out, " %" PRId64 "\n", change.now);
+        print_pass_on(p);
     }
 }
 
@@ -31,7 +31,9 @@ bool print_folded(struct printer *p, struct error *err)
     (void)err;
     struct flame_graph g = {p->engine, &p->comparison, engine_tree(p->engine, p->options->shape),
                             FLAME_BOTH};
-    json_t *stacks = p->options->format == FORMAT_JSON ? json_array() : NULL;
+    struct json_rows stacks = {0};
+    if (p->options->format == FORMAT_JSON)
+        stacks = json_begin(p, "stacks");
     if (p->options->format == FORMAT_CSV)
         buf_printf(p->out, "stack,%s\n", CSV_WEIGHT(p));
     VEC(struct visit) pending = {0};
@@ -49,10 +51,10 @@ bool print_folded(struct printer *p, struct error *err)
             vec_push(&pending, (struct visit){children.at[i], path.len});
         struct change own = flame_own_change(&g, visit.branch);
         if (own.base || own.now)
-            print_path(p, path.len ? buf_str(&path) : STR("(no frames)"), own, stacks);
+            print_path(p, path.len ? buf_str(&path) : STR("(no frames)"), own, &stacks);
     }
-    if (stacks)
-        json_print(p, "stacks", stacks);
+    if (p->options->format == FORMAT_JSON)
+        json_end(&stacks);
     vec_release(&pending);
     vec_release(&children);
     buf_release(&path);

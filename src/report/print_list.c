@@ -161,10 +161,10 @@ bool print_list(struct printer *p, struct error *err)
     if (!collect_listings(p, &all, err))
         return false;
     if (p->options->format == FORMAT_JSON) {
-        json_t *functions = json_array();
+        struct json_rows functions = json_begin(p, "functions");
         for (size_t i = 0; i < all.len; i++)
-            json_array_append_new(functions, listing_as_json(p, &all.at[i]));
-        json_print(p, "functions", functions);
+            json_row(&functions, listing_as_json(p, &all.at[i]));
+        json_end(&functions);
     } else if (p->options->format == FORMAT_CSV) {
         buf_printf(p->out, "name,file,line,%s,text\n",
                    p->comparison.base ? "base_flat,base_cum,new_flat,new_cum" : "flat,cum");
@@ -174,8 +174,10 @@ bool print_list(struct printer *p, struct error *err)
         if (p->comparison.base)
             print_sides(p);
         buf_printf(p->out, "Total: %s\n", print_value(p, p->total).text);
-        for (size_t i = 0; i < all.len; i++)
+        for (size_t i = 0; i < all.len; i++) {
             listing_as_text(p, &all.at[i]);
+            print_pass_on(p);
+        }
     }
     vec_release(&all);
     return true;

@@ -5,81 +5,109 @@
 
 #define RULE "----------------------------------------------------------+-------------\n"
 
-/* Prints one side's links; in JSON it returns them. */
-static json_t *print_links(const struct printer *p, const struct trimmed_graph *g,
-                           const struct top_row *row, bool callees)
+static void links_as_text(const struct printer *p, const struct top_row *row, struct links links)
 {
-    json_t *list = p->options->format == FORMAT_JSON ? json_array() : NULL;
-    for (size_t i = g->link_starts[row->node]; i < g->link_starts[row->node + 1]; i++) {
-        const struct link *link = &g->links.at[i];
-        if (link->to_callee != callees)
-            continue;
-        if (list) {
-            json_t *entry = json_pack("{so}", "name", json_text(link->other_name));
-            if (link->residual)
-                json_object_set_new(entry, "residual", json_true());
-            json_array_append_new(list, json_change(p, entry, link->change));
-        } else if (p->options->format == FORMAT_CSV) {
-            csv_top_row(p, row);
-            buf_puts(p->out, callees ? "callee," : "caller,");
-            csv_text(p, link->other_name);
-            csv_change(p, link->change);
-            csv_end_row(p);
-        } else {
-            if (p->comparison.base)
-                print_change(p, link->change);
-            else
-                buf_printf(p->out, "%50s %s", print_value(p, link->change.now).text,
-                           print_percent(link->change.now, row->cum).text);
-            buf_puts(p->out, " |   ");
-            print_name(p, link->other_name);
-            buf_puts(p->out, link->inlined ? " (inline)\n" : "\n");
-        }
+    for (size_t i = 0; i < links.len; i++) {
+        const struct link *link = &links.at[i];
+        if (p->comparison.base)
+            print_change(p, link->change);
+        else
+            buf_printf(p->out, "%50s %s", print_value(p, link->change.now).text,
+                       print_percent(link->change.now, row->cum).text);
+        buf_puts(p->out, " |   ");
+        print_name(p, link->other_name);
+        buf_puts(p->out, link->inlined ? " (inline)\n" : "\n");
     }
-    return list;
 }
 
-static void print_rows(struct printer *p, const struct trimmed_graph *g)
+static void rows_as_text(const struct printer *p, const struct trimmed_graph *g)
 {
-    enum report_format format = p->options->format;
-    const top_rows *rows = &g->rows;
-    json_t *list = format == FORMAT_JSON ? json_array() : NULL;
-    if (format == FORMAT_CSV)
-        buf_printf(p->out, "name,flat,cum,relation,other,%s\n", CSV_WEIGHT(p));
-    if (format == FORMAT_TEXT && p->comparison.base) {
+    if (p->comparison.base) {
         print_change_titles(p, "+/-cum");
         buf_putc(p->out, '\n');
-    } else if (format == FORMAT_TEXT) {
+    } else {
         buf_puts(p->out, RULE
                  "      flat  flat%   sum%        cum   cum%   calls calls% + context \t \t \n");
     }
     int64_t sum = 0;
-    for (const struct top_row *row = rows->at; rows->len && row < rows->at + rows->len; row++) {
-        buf_puts(p->out, format == FORMAT_TEXT ? RULE : "");
+    for (size_t i = 0; i < g->rows.len; i++) {
+        const struct top_row *row = &g->rows.at[i];
         saturating_add(&sum, row->flat);
-        json_t *callers = print_links(p, g, row, false);
-        if (format == FORMAT_TEXT) {
-            if (p->comparison.base)
-                print_change(p, row->cum_change);
-            else
-                print_top_figures(p, row, sum);
-            buf_puts(p->out, p->comparison.base ? " | " : "                | ");
-            print_name(p, row->name);
-            buf_putc(p->out, '\n');
+        buf_puts(p->out, RULE);
+        links_as_text(p, row, trimmed_graph_side(g, row->node, false));
+        if (p->comparison.base)
+            print_change(p, row->cum_change);
+        else
+            print_top_figures(p, row, sum);
+        buf_puts(p->out, p->comparison.base ? " | " : "                | ");
+        print_name(p, row->name);
+        buf_putc(p->out, '\n');
+        links_as_text(p, row, trimmed_graph_side(g, row->node, true));
+        print_pass_on(p);
+    }
+    buf_puts(p->out, g->rows.len ? RULE : "");
+}
+
+static json_t *links_as_json(const struct printer *p, struct links links)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < links.len; i++) {
+        json_t *entry = json_pack("{so}", "name", json_text(links.at[i].other_name));
+        if (links.at[i].residual)
+            json_object_set_new(entry, "residual", json_true());
+        json_array_append_new(list, json_change(p, entry, links.at[i].change));
+    }
+    return list;
+}
+
+static void rows_as_json(const struct printer *p, const struct trimmed_graph *g)
+{
+    struct json_rows list = json_begin(p, "rows");
+    for (size_t i = 0; i < g->rows.len; i++) {
+        const struct top_row *row = &g->rows.at[i];
+        json_t *entry = json_top_row(row);
+        if (p->comparison.base)
+            json_add_sides(entry, row->flat_change, row->cum_change);
+        for (int callees = 0; callees < 2; callees++)
+            json_object_set_new(entry, callees ? "callees" : "callers",
+                                links_as_json(p, trimmed_graph_side(g, row->node, callees)));
+        json_row(&list, entry);
+    }
+    json_end(&list);
+}
+
+/* A row without links has a line of its own, or it would be missing. */
+static void rows_as_csv(const struct printer *p, const struct trimmed_graph *g)
+{
+    buf_printf(p->out, "name,flat,cum,relation,other,%s\n", CSV_WEIGHT(p));
+    for (size_t i = 0; i < g->rows.len; i++) {
+        const struct top_row *row = &g->rows.at[i];
+        const size_t first = g->link_starts[row->node];
+        const size_t end = g->link_starts[row->node + 1];
+        if (first == end) {
+            csv_top_row(p, row);
+            buf_puts(p->out, p->comparison.base ? ",,,,,," : ",,,");
+            csv_end_row(p);
         }
-        json_t *callees = print_links(p, g, row, true);
-        if (list) {
-            json_t *entry = json_top_row(row);
-            if (p->comparison.base)
-                json_add_sides(entry, row->flat_change, row->cum_change);
-            json_object_set_new(entry, "callers", callers);
-            json_object_set_new(entry, "callees", callees);
-            json_array_append_new(list, entry);
+        for (size_t j = first; j < end; j++) {
+            const struct link *link = &g->links.at[j];
+            csv_top_row(p, row);
+            buf_puts(p->out, link->to_callee ? "callee," : "caller,");
+            csv_text(p, link->other_name);
+            csv_change(p, link->change);
+            csv_end_row(p);
         }
     }
-    if (list)
-        json_print(p, "rows", list);
-    buf_puts(p->out, format == FORMAT_TEXT && rows->len ? RULE : "");
+}
+
+static void print_rows(const struct printer *p, const struct trimmed_graph *g)
+{
+    if (p->options->format == FORMAT_TEXT)
+        rows_as_text(p, g);
+    else if (p->options->format == FORMAT_JSON)
+        rows_as_json(p, g);
+    else
+        rows_as_csv(p, g);
 }
 
 static void start_graph(struct trimmed_graph *g, struct printer *p)

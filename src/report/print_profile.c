@@ -126,6 +126,7 @@ static void raw_samples(const struct printer *p)
             }
         }
         buf_putc(p->out, '\n');
+        print_pass_on(p);
     }
     vec_release(&room);
     sample_labels_release(&labels);
@@ -153,6 +154,7 @@ static void raw_location(const struct printer *p, size_t id)
         }
     }
     buf_putc(p->out, '\n');
+    print_pass_on(p);
 }
 
 static void raw_mapping(const struct printer *p, size_t id, const struct mapping *m)

@@ -39,10 +39,10 @@ static void top_as_text(struct printer *p, struct trimmed_graph *g)
 
 static void top_as_json(const struct printer *p, const top_rows *rows)
 {
-    json_t *list = json_array();
+    struct json_rows list = json_begin(p, "rows");
     for (size_t i = 0; i < rows->len; i++)
-        json_array_append_new(list, json_top_row(&rows->at[i]));
-    json_print(p, "rows", list);
+        json_row(&list, json_top_row(&rows->at[i]));
+    json_end(&list);
 }
 
 static void top_as_csv(const struct printer *p, const top_rows *rows)

@@ -12,7 +12,7 @@
 struct tracer {
     struct printer *p;
     struct sample_labels labels;
-    json_t *list;
+    struct json_rows list;
     struct str *escaped; /* by node; filled as they are met */
 
     /* The sample being printed. */
@@ -51,6 +51,7 @@ static void trace_as_text(struct tracer *t)
         buf_add(p->out, t->path.at[i].inlined ? STR(" (inline)\n") : STR("\n"));
         buf_add(p->out, i ? STR("             ") : STR(""));
     }
+    print_pass_on(p);
 }
 
 /* Appends a key and a value for each label that is shown. */
@@ -71,7 +72,7 @@ static void list_labels(const struct tracer *t, struct arena *arena, str_vec *ou
     }
 }
 
-static void trace_as_json(const struct tracer *t, const str_vec *pairs)
+static void trace_as_json(struct tracer *t, const str_vec *pairs)
 {
     json_t *labels = json_array();
     json_t *stack = json_array();
@@ -81,11 +82,11 @@ static void trace_as_json(const struct tracer *t, const str_vec *pairs)
     for (size_t i = t->path.len; i-- > 0;)
         json_array_append_new(stack,
                               json_text(engine_nodes(t->p->engine)[t->path.at[i].node].name));
-    json_array_append_new(t->list, json_pack("{sI so so}", "weight", (json_int_t)t->value, "labels",
-                                             labels, "stack", stack));
+    json_row(&t->list, json_pack("{sI so so}", "weight", (json_int_t)t->value, "labels", labels,
+                                 "stack", stack));
 }
 
-static void trace_as_csv(const struct tracer *t, const str_vec *pairs)
+static void trace_as_csv(struct tracer *t, const str_vec *pairs)
 {
     struct buf cell = {0};
     csv_integer(t->p, t->value);
@@ -106,7 +107,7 @@ static void trace_as_data(struct tracer *t)
     str_vec pairs = {0};
     arena_reset(&t->labels.arena);
     list_labels(t, &t->labels.arena, &pairs);
-    (t->list ? trace_as_json : trace_as_csv)(t, &pairs);
+    (t->p->options->format == FORMAT_JSON ? trace_as_json : trace_as_csv)(t, &pairs);
     vec_release(&pairs);
 }
 
@@ -138,18 +139,19 @@ bool print_traces(struct printer *p, struct error *err)
     struct tracer t = {
         .p = p,
         .labels = {.engine = p->engine, .profile = p->profile, .style = LABELS_TRACES},
-        .list = format == FORMAT_JSON ? json_array() : NULL,
         .escaped = arena_alloc(&p->arena, engine_node_count(p->engine), sizeof(struct str)),
     };
     if (format == FORMAT_TEXT)
         print_origin(p);
+    if (format == FORMAT_JSON)
+        t.list = json_begin(p, "samples");
     buf_puts(p->out, format == FORMAT_CSV ? "weight,labels,stack\n" : "");
     trace_side(&t, p->selection);
     if (p->comparison.base)
         trace_side(&t, p->comparison.base);
     buf_puts(p->out, format == FORMAT_TEXT ? RULE : "");
-    if (t.list)
-        json_print(p, "samples", t.list);
+    if (format == FORMAT_JSON)
+        json_end(&t.list);
     vec_release(&t.path);
     sample_labels_release(&t.labels);
     return true;

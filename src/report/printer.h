@@ -18,6 +18,7 @@ struct printer {
     const struct query *query;
     struct report_options *options; /* a copy, which a report may adjust */
     struct buf *out, *notes;
+    struct outlet *outlet;
     struct arena arena;
     struct str unit; /* to print values in */
     int64_t total;   /* what percentages are of */
@@ -43,6 +44,11 @@ bool print_proto(struct printer *p, struct error *err);
 bool print_folded(struct printer *p, struct error *err);
 bool print_crosstab(struct printer *p, struct error *err);
 bool print_check(struct printer *p, struct error *err);
+
+/* Hands what has been printed to the sink, if that is enough for a piece. A report whose length has
+ * no bound calls it between rows, once it can no longer fail. CSV and JSON rows do so themselves.
+ */
+void print_pass_on(const struct printer *p);
 
 /* The scope that -at asks for. */
 bool print_tag_scope(const struct printer *p, struct tag_scope *scope, struct error *err);
@@ -75,8 +81,17 @@ void print_origin(const struct printer *p);
 /* That, unless -compact_labels is given, and the active filters. */
 void print_header(const struct printer *p);
 
-/* JSON. This prints the fields that all reports share, and then `rows`, which it frees. */
-void json_print(const struct printer *p, const char *name, json_t *rows);
+/* JSON: the fields that all reports share, and then a list called `name`. Each row is freed. */
+struct json_rows {
+    const struct printer *p;
+    size_t count;
+};
+
+struct json_rows json_begin(const struct printer *p, const char *name);
+void json_row(struct json_rows *rows, json_t *row);
+void json_end(const struct json_rows *rows);
+/* All three at once, for a list that is short. */
+void json_print(const struct printer *p, const char *name, json_t *list);
 
 /* CSV. Each cell ends in a comma, which csv_end_row() turns into the end of the line. */
 void csv_text(const struct printer *p, struct str text);

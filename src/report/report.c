@@ -5,6 +5,16 @@
 #include "printer.h"
 #include "totals.h"
 
+enum {
+    PIECE_SIZE = 1 << 16
+};
+
+struct outlet {
+    struct report_sink sink;
+    struct buf pending;
+    bool closed;
+};
+
 enum trait {
     HAS_DATA = 1 << 0, /* it has a JSON and a CSV form */
     HAS_SVG = 1 << 1,
@@ -88,9 +98,19 @@ static bool plan_means(struct printer *p, const struct report *r, struct error *
     return error_hint(err, "leave out -mean, or print it for each profile");
 }
 
-enum report_outcome report_run(const struct workspace *w, const struct settings *settings,
-                               struct buf *out, struct buf *notes, struct error *err)
+void print_pass_on(const struct printer *p)
 {
+    struct outlet *o = p->outlet;
+    if (p->out != &o->pending || o->pending.len < PIECE_SIZE)
+        return;
+    o->closed = o->closed || !o->sink.put(o->sink.context, buf_str(&o->pending));
+    o->pending.len = 0;
+}
+
+enum report_outcome report_send(const struct workspace *w, const struct settings *settings,
+                                struct report_sink sink, struct buf *notes, struct error *err)
+{
+    struct outlet outlet = {.sink = sink};
     struct report_options options = settings->report;
     const struct report *report = &reports[options.kind];
     struct query query = settings->query;
@@ -103,7 +123,8 @@ enum report_outcome report_run(const struct workspace *w, const struct settings 
         .engine = w->engine,
         .query = &query,
         .options = &options,
-        .out = out,
+        .out = &outlet.pending,
+        .outlet = &outlet,
         .notes = notes,
         .unit = options.unit.len ? options.unit : STR("minimum"),
     };
@@ -119,8 +140,23 @@ enum report_outcome report_run(const struct workspace *w, const struct settings 
     if (report->traits & HAS_NAMES)
         explain_missing_symbols(w->engine, notes);
     bool ok = report->print(&p, err);
+    if (ok && !outlet.closed)
+        sink.put(sink.context, buf_str(&outlet.pending));
+    buf_release(&outlet.pending);
     arena_release(&p.arena);
     return !ok ? REPORT_ERROR : p.gate_failed ? REPORT_GATE_FAILED : REPORT_DONE;
+}
+
+static bool add_piece(void *out, struct str piece)
+{
+    buf_add(out, piece);
+    return true;
+}
+
+enum report_outcome report_run(const struct workspace *w, const struct settings *settings,
+                               struct buf *out, struct buf *notes, struct error *err)
+{
+    return report_send(w, settings, (struct report_sink){add_piece, out}, notes, err);
 }
 
 bool print_tag_scope(const struct printer *p, struct tag_scope *scope, struct error *err)

@@ -19,11 +19,18 @@ struct trimmed_graph {
     size_t dropped_edges;
 };
 
+struct links {
+    const struct link *at;
+    size_t len;
+};
+
 /* Text and drawings are trimmed as pprof trims them. JSON and CSV are cut only by -nodecount. */
 void trimmed_graph_init(struct trimmed_graph *g, const struct printer *p);
 void trimmed_graph_release(struct trimmed_graph *g);
 /* Finds the edges. Where rows were trimmed, an edge jumps over them. */
 void trimmed_graph_link(struct trimmed_graph *g, const struct printer *p);
+/* The links to a node's callers, or to its callees; the heaviest first. */
+struct links trimmed_graph_side(const struct trimmed_graph *g, uint32_t node, bool callees);
 /* As in pprof, only the edges that are left after trimming decide. */
 void trimmed_graph_mark_inlining(struct trimmed_graph *g, const struct printer *p);
 /* Picks the one unit that the rows are printed in, and prints the header. */

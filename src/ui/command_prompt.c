@@ -3,7 +3,14 @@
 #include "page.h"
 #include "state.h"
 
-bool ui_save(struct ui *ui, struct str path, struct str bytes)
+/* A report's filters were for it alone. */
+static void restore_view(struct ui *ui)
+{
+    struct error ignored;
+    (void)ui_show(ui, &ui->view, &ignored);
+}
+
+bool ui_save(struct ui *ui, struct str path, struct file_content content)
 {
     const char *name = arena_str(&ui->scratch, path).ptr;
     struct error err;
@@ -14,7 +21,9 @@ bool ui_save(struct ui *ui, struct str path, struct str bytes)
         return false;
     }
     ui->to_replace.len = 0;
-    bool ok = ui->host->write_file(ui->workspace, name, bytes, &err);
+    bool ok = ui->host->write_file(ui->workspace, name, content, &err) != REPORT_ERROR;
+    if (content.report)
+        restore_view(ui);
     if (ok)
         ui_say(ui, MESSAGE_INFO, "wrote %s", name);
     else
@@ -22,25 +31,30 @@ bool ui_save(struct ui *ui, struct str path, struct str bytes)
     return ok;
 }
 
-bool ui_run_report(struct ui *ui, const struct settings *settings, struct str title)
+static bool show_report(struct ui *ui, const struct settings *settings, struct str title,
+                        struct buf *notes)
 {
     struct buf text = {0};
-    struct buf notes = {0};
     struct error err;
-    struct error ignored;
-    bool ok = report_run(ui->workspace, settings, &text, &notes, &err) != REPORT_ERROR;
-    /* The report's filters were for it alone. */
-    (void)ui_show(ui, &ui->view, &ignored);
-    struct str output = settings->report.output;
-    if (!ok)
-        ui_say_error(ui, &err);
-    else if (output.len && !str_is(output, "-"))
-        ok = ui_save(ui, output, buf_str(&text));
-    else
+    bool ok = report_run(ui->workspace, settings, &text, notes, &err) != REPORT_ERROR;
+    restore_view(ui);
+    if (ok)
         page_show_text(ui, title, buf_str(&text));
+    else
+        ui_say_error(ui, &err);
+    buf_release(&text);
+    return ok;
+}
+
+bool ui_run_report(struct ui *ui, const struct settings *settings, struct str title)
+{
+    struct buf notes = {0};
+    struct str output = settings->report.output;
+    bool ok = output.len && !str_is(output, "-")
+                  ? ui_save(ui, output, (struct file_content){settings, .notes = &notes})
+                  : show_report(ui, settings, title, &notes);
     if (ok)
         ui_notify(ui, buf_str(&notes));
-    buf_release(&text);
     buf_release(&notes);
     return ok;
 }

@@ -100,7 +100,7 @@ static bool export_to(struct ui *ui, struct str text)
     if (settings.report.kind != REPORT_NONE)
         return ui_run_report(ui, &settings, name);
     if (settings.report.format == FORMAT_TEXT)
-        return ui_save(ui, name, page_text(ui));
+        return ui_save(ui, name, (struct file_content){.text = page_text(ui)});
     ui_say(ui, MESSAGE_ERROR, "this page is only text; end the name in .txt");
     return false;
 }

@@ -111,7 +111,7 @@ struct str ui_emptiness(struct ui *ui);
 
 /* command_prompt.c */
 /* Writes a file. One that exists is replaced only when this is called for it twice running. */
-bool ui_save(struct ui *ui, struct str path, struct str bytes);
+bool ui_save(struct ui *ui, struct str path, struct file_content content);
 /* Shows a report on a page, or saves it to its file. The view stays as it is. */
 bool ui_run_report(struct ui *ui, const struct settings *settings, struct str title);
 

@@ -40,6 +40,11 @@ class CallGraph(Case):
         self.assertEqual(report("-tree", R1), report("-peek=.", R1))
         self.assertEqual(calls(R1)["main.execute", "main.decode"], 20_180_000_000)
 
+    def test_csv_keeps_a_row_without_calls(self):
+        path = self.file(Writer().add("alone", 5).add("a;b", 2).bytes())
+        rows = output("-tree", "-format=csv", path).splitlines()
+        self.assertEqual(rows[1:], ["alone,5,5,,,", "b,2,2,caller,a,2", "a,0,2,callee,b,2"])
+
     def test_an_edge_jumps_over_a_trimmed_row(self):
         path = self.small()
         self.assertRegex(output("-tree", path), r"3ns +0.5% \|   main\n +603ns")

@@ -175,12 +175,18 @@ static bool exists(const char *path)
     return path[0] == 'x';
 }
 
-static bool write_nowhere(const struct workspace *w, const char *path, struct str bytes,
-                          struct error *err)
+static enum report_outcome write_nowhere(const struct workspace *w, const char *path,
+                                         struct file_content content, struct error *err)
 {
-    (void)w;
-    (void)bytes;
-    return path[0] != '/' || error_set(err, "Permission denied");
+    if (path[0] == '/') {
+        error_set(err, "Permission denied");
+        return REPORT_ERROR;
+    }
+    struct buf text = {0};
+    enum report_outcome outcome =
+        content.report ? report_run(w, content.report, &text, content.notes, err) : REPORT_DONE;
+    buf_release(&text);
+    return outcome;
 }
 
 static bool refuse_order(void *context, const struct ui_order *order, struct error *err)

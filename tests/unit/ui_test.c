@@ -90,11 +90,15 @@ static bool nothing_exists(const char *path)
     return path == NULL;
 }
 
-static bool write_nothing(const struct workspace *w, const char *path, struct str bytes,
-                          struct error *err)
+static enum report_outcome write_nothing(const struct workspace *w, const char *path,
+                                         struct file_content content, struct error *err)
 {
-    (void)w, (void)path, (void)bytes;
-    return error_set(err, "no files here");
+    (void)w, (void)path;
+    struct buf text = {0};
+    if (!content.report || report_run(w, content.report, &text, content.notes, err) != REPORT_ERROR)
+        error_set(err, "no files here");
+    buf_release(&text);
+    return REPORT_ERROR;
 }
 
 static void assert_well_formed(const struct canvas *c)

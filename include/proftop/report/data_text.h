@@ -9,6 +9,8 @@
 json_t *json_text(struct str text);
 /* Adds the value and a line end, and frees the value. */
 void json_add(struct buf *out, json_t *value);
+/* The same for a value that lies `depth` levels within another, and without a line end. */
+void json_add_nested(struct buf *out, json_t *value, int depth);
 /* Adds a cell and its comma. */
 void csv_add_text(struct buf *out, struct str text);
 

@@ -118,4 +118,22 @@ enum report_outcome {
 enum report_outcome report_run(const struct workspace *w, const struct settings *settings,
                                struct buf *out, struct buf *notes, struct error *err);
 
+struct report_sink {
+    /* False if it wants no more; the reason is the sink's to tell. */
+    bool (*put)(void *context, struct str piece);
+    void *context;
+};
+
+/* report_run() in pieces, so that a long report is never in memory whole. A report that fails does
+ * so before its first piece. */
+enum report_outcome report_send(const struct workspace *w, const struct settings *settings,
+                                struct report_sink sink, struct buf *notes, struct error *err);
+
+/* What a file is to hold: a report, or without one the text. */
+struct file_content {
+    const struct settings *report;
+    struct buf *notes; /* for the report's warnings */
+    struct str text;
+};
+
 #endif

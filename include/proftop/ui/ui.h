@@ -30,8 +30,8 @@ struct ui_host {
     /* Appends the whole lines that `line` could become. */
     void (*complete)(const struct workspace *w, struct str line, struct arena *arena, str_vec *out);
     bool (*file_exists)(const char *path);
-    bool (*write_file)(const struct workspace *w, const char *path, struct str bytes,
-                       struct error *err);
+    enum report_outcome (*write_file)(const struct workspace *w, const char *path,
+                                      struct file_content content, struct error *err);
     /* Unless it fails, ui_adopt() is called before it returns or, after a fetch, later. */
     bool (*order)(void *context, const struct ui_order *order, struct error *err);
     /* Lists what is beside the source. The catalog lasts until the next call. */
