@@ -14,27 +14,27 @@ struct look {
 };
 
 /* For 256 colours, for 8, and for none. Text colours are mid-tones, which can be read on light
- * and dark backgrounds; whatever has a background sets both colours. Many terminals brighten
- * bold cyan and green until they are lost on white. */
+ * and dark backgrounds; whatever has a background sets both colours. Of the 8, only red and magenta
+ * will do for text: blue is lost on black, and the others on white. */
 static const struct look looks[ROLE_FLAME][3] = {
     [ROLE_TEXT] = {{DEFAULT, DEFAULT, 0}, {DEFAULT, DEFAULT, 0}, {0, 0, 0}},
     [ROLE_DIM] = {{244, DEFAULT, 0}, {DEFAULT, DEFAULT, 0}, {0, 0, 0}},
     [ROLE_STRONG] = {{DEFAULT, DEFAULT, A_BOLD}, {DEFAULT, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
     [ROLE_BORDER] = {{242, DEFAULT, 0}, {DEFAULT, DEFAULT, 0}, {0, 0, 0}},
-    [ROLE_ACTIVE] = {{32, DEFAULT, A_BOLD}, {COLOR_CYAN, DEFAULT, 0}, {0, 0, A_BOLD}},
-    [ROLE_KEY] = {{32, DEFAULT, A_BOLD}, {COLOR_CYAN, DEFAULT, 0}, {0, 0, A_BOLD}},
-    [ROLE_FILTER] = {{35, DEFAULT, A_BOLD}, {COLOR_GREEN, DEFAULT, 0}, {0, 0, A_BOLD}},
+    [ROLE_ACTIVE] = {{32, DEFAULT, A_BOLD}, {DEFAULT, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
+    [ROLE_KEY] = {{32, DEFAULT, A_BOLD}, {DEFAULT, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
+    [ROLE_FILTER] = {{29, DEFAULT, A_BOLD}, {COLOR_BLACK, COLOR_GREEN, 0}, {0, 0, A_BOLD}},
     [ROLE_BAR] = {{67, DEFAULT, 0}, {COLOR_CYAN, DEFAULT, 0}, {0, 0, 0}},
-    [ROLE_WARM] = {{172, DEFAULT, 0}, {COLOR_MAGENTA, DEFAULT, 0}, {0, 0, 0}},
-    [ROLE_HOT] = {{202, DEFAULT, A_BOLD}, {COLOR_RED, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
-    [ROLE_WARNING] = {{172, DEFAULT, 0}, {COLOR_MAGENTA, DEFAULT, 0}, {0, 0, A_BOLD}},
+    [ROLE_WARM] = {{166, DEFAULT, 0}, {COLOR_MAGENTA, DEFAULT, 0}, {0, 0, 0}},
+    [ROLE_HOT] = {{196, DEFAULT, A_BOLD}, {COLOR_RED, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
+    [ROLE_WARNING] = {{166, DEFAULT, 0}, {COLOR_MAGENTA, DEFAULT, 0}, {0, 0, A_BOLD}},
     [ROLE_ERROR] = {{196, DEFAULT, A_BOLD}, {COLOR_RED, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
     [ROLE_MATCH] = {{BLACK_256, 213, 0},
                     {COLOR_WHITE, COLOR_MAGENTA, A_BOLD},
                     {0, 0, A_BOLD | A_UNDERLINE}},
     /* Orange against blue, which stay apart in every common kind of colour blindness. */
     [ROLE_MORE] = {{166, DEFAULT, A_BOLD}, {COLOR_RED, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
-    [ROLE_LESS] = {{33, DEFAULT, A_BOLD}, {COLOR_CYAN, DEFAULT, 0}, {0, 0, A_BOLD}},
+    [ROLE_LESS] = {{33, DEFAULT, A_BOLD}, {DEFAULT, DEFAULT, A_BOLD}, {0, 0, A_BOLD}},
     [ROLE_FLAME_MORE] = {{BLACK_256, 214, 0},
                          {COLOR_BLACK, COLOR_YELLOW, 0},
                          {0, 0, A_BOLD | A_UNDERLINE}},
@@ -49,7 +49,7 @@ static const struct look looks[ROLE_FLAME][3] = {
 
 static struct look flame_look(int index, int depth)
 {
-    static const short rich[FLAME_COLOURS] = {215, 222, 150, 116, 217, 186, 153, 209, 180, 115};
+    static const short rich[FLAME_COLOURS] = {183, 222, 150, 116, 217, 186, 153, 216, 180, 115};
     static const short basic[] = {COLOR_YELLOW, COLOR_GREEN, COLOR_CYAN};
     if (depth == 0)
         return (struct look){BLACK_256, rich[index], 0};
