@@ -117,6 +117,40 @@ struct str name_package(struct str name)
     return STR("");
 }
 
+/* True if what follows a separator means nothing without what is before it. */
+static bool is_dependent(struct str rest)
+{
+    static const char *const numbered[] = {"func",  "gowrap",     "deferwrap", "isra.",
+                                           "part.", "constprop.", "$_",        ""};
+    for (size_t i = 0; i < COUNT_OF(numbered); i++) {
+        struct str after = str_tail(rest, strlen(numbered[i]));
+        if (str_starts(rest, numbered[i]) && after.len && isdigit((unsigned char)after.ptr[0]))
+            return true;
+    }
+    return rest.len == 0 || strchr("{<", rest.ptr[0]) || str_is(rest, "cold") ||
+           str_starts(rest, "operator()");
+}
+
+size_t name_outer_scope(struct str name)
+{
+    int depth = 0;
+    bool in_place = false; /* after a blank, a dot is a file's: "load cfg.js:12" */
+    for (size_t i = 0; i < name.len; i++) {
+        char c = name.ptr[i];
+        depth += c && strchr("([<{", c) ? 1 : c && depth && strchr(")]>}", c) ? -1 : 0;
+        in_place = in_place || (c == ' ' && depth == 0);
+        if (depth || i == 0)
+            continue;
+        bool inner_class = c == '$' && i + 1 < name.len && isupper((unsigned char)name.ptr[i + 1]);
+        size_t end = str_starts(str_tail(name, i), "::")      ? i + 2
+                     : (c == '.' || inner_class) && !in_place ? i + 1
+                                                              : 0;
+        if (end && !is_dependent(str_tail(name, end)))
+            return end;
+    }
+    return 0;
+}
+
 struct str name_simplified(struct str name)
 {
     static const char *const spared[] = {"(anonymous namespace)", "operator()"};

@@ -6,8 +6,9 @@ enum {
     FOOTER_ROWS = 1,
     SEVERAL_PANES_WIDTH = 60, /* below either of these, only the active pane is shown */
     SEVERAL_PANES_HEIGHT = 14,
-    WIDE = 120, /* from here, Top has a neighbour */
-    TALL = 30,  /* from here, the active pane need not borrow rows from the others */
+    WIDE = 120,       /* from here, Top has a neighbour */
+    TALL = 30,        /* from here, the active pane need not borrow rows from the others */
+    CALLERS_ROWS = 7, /* that Tags leaves to the pane below it */
 };
 
 /* Cuts `height` rows off the top of `rest`. */
@@ -27,6 +28,17 @@ static void split(struct rect band, int left_percent, struct rect *left, struct 
     *right = (struct rect){band.x + width + 1, band.y, band.width - width - 1, band.height};
 }
 
+/* What Tags would fill, up to `most`. It is fixed for the profile, so that no pane moves when the
+ * cursor does. */
+static int rows_for_tags(const struct ui *ui, int most)
+{
+    const struct profile *p = engine_profile(ui->engine);
+    int rows = 1;
+    for (size_t key = 0; key < p->keys.len && rows < most; key++)
+        rows += (int)MIN(p->keys.at[key].value_count, (uint32_t)most) + 2;
+    return MIN(rows, most);
+}
+
 /* Top; Source beside Tags or Callers; Flame. */
 static void arrange_narrow(const struct ui *ui, struct rect body, struct rect *rects)
 {
@@ -34,15 +46,15 @@ static void arrange_narrow(const struct ui *ui, struct rect body, struct rect *r
     int middle = 34;
     if (body.height < TALL) {
         top = ui->roomy == PANE_TOP ? 36 : 24;
-        middle = ui->roomy == PANE_FLAME      ? 24
-                 : ui->roomy != PANE_TOP      ? 53
-                 : ui->side_pane == PANE_TAGS ? 48
-                                              : 36;
+        middle = ui->roomy == PANE_FLAME ? 24 : ui->roomy != PANE_TOP ? 53 : 36;
     }
+    int band_rows = body.height * middle / 100;
+    if (ui->side_pane == PANE_TAGS && ui->roomy == PANE_TOP && body.height < TALL)
+        band_rows = MAX(band_rows, rows_for_tags(ui, body.height * 48 / 100));
     struct rect rest = body;
     rects[PANE_TOP] = take_rows(&rest, body.height * top / 100);
-    struct rect band = take_rows(&rest, body.height * middle / 100);
-    split(band, ui->roomy == PANE_SOURCE ? 34 : 53, &rects[ui->side_pane], &rects[PANE_SOURCE]);
+    struct rect band = take_rows(&rest, band_rows);
+    split(band, ui->roomy == PANE_SOURCE ? 34 : 50, &rects[ui->side_pane], &rects[PANE_SOURCE]);
     rects[PANE_FLAME] = rest;
 }
 
@@ -56,7 +68,9 @@ static void arrange_wide(const struct ui *ui, struct rect body, struct rect *rec
     }
     struct rect left;
     struct rect right;
-    split(take_rows(&rest, body.height * 68 / 100), 56, &left, &right);
+    /* Lists gain less from each further row than a deep flame graph does. */
+    int upper = MIN(body.height * 68 / 100, body.height / 2 + 6);
+    split(take_rows(&rest, upper), 56, &left, &right);
     rects[PANE_FLAME] = rest;
     if (!ui_has_labels(ui)) {
         rects[PANE_TOP] = left;
@@ -66,7 +80,8 @@ static void arrange_wide(const struct ui *ui, struct rect body, struct rect *rec
     }
     rects[PANE_TOP] = take_rows(&left, left.height * 56 / 100);
     rects[PANE_SOURCE] = left;
-    rects[PANE_TAGS] = take_rows(&right, rects[PANE_TOP].height);
+    rects[PANE_TAGS] = take_rows(
+        &right, MAX(rects[PANE_TOP].height, rows_for_tags(ui, right.height - CALLERS_ROWS)));
     rects[PANE_CALLERS] = right;
 }
 

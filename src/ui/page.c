@@ -2,7 +2,8 @@
 
 enum {
     TEXT_MAX_WIDTH = 110,
-    TERM_MAX_WIDTH = 20
+    TERM_MAX_WIDTH = 20,
+    COLUMN_MIN_WIDTH = 80,
 };
 
 struct paragraph {
@@ -24,6 +25,7 @@ struct page_state {
     VEC(struct paragraph) paragraphs;
     VEC(struct page_line) lines;
     int width; /* that the lines were wrapped for */
+    bool in_columns;
 };
 
 static void release(struct ui *ui)
@@ -51,6 +53,16 @@ bool page_toggle(struct ui *ui, struct str title)
     else
         open_page(ui, title);
     return ui->overlay == PANE_PAGE;
+}
+
+void page_use_columns(struct ui *ui)
+{
+    ui->page->in_columns = true;
+}
+
+static int column_count(const struct ui *ui)
+{
+    return ui->page->in_columns && ui->width >= 2 * COLUMN_MIN_WIDTH ? 2 : 1;
 }
 
 static void add(struct ui *ui, struct paragraph paragraph)
@@ -86,6 +98,7 @@ static void sync(struct ui *ui)
         return;
     p->width = ui->width;
     p->lines.len = 0;
+    const int text_end = MIN(p->width / column_count(ui), TEXT_MAX_WIDTH) - 1;
     int term_width = 0;
     for (size_t i = 0; i < p->paragraphs.len; i++) {
         int width = show_width(ui, p->paragraphs.at[i].term);
@@ -96,11 +109,9 @@ static void sync(struct ui *ui)
         int indent = !rest.wraps ? 1 : rest.term.len ? term_width + 5 : 3;
         do {
             bool term_alone = show_width(ui, rest.term) > term_width;
-            struct str text =
-                term_alone ? STR("")
-                : rest.wraps
-                    ? text_wrap(&rest.text, MIN(p->width, TEXT_MAX_WIDTH) - indent - 1, ui->charset)
-                    : rest.text;
+            struct str text = term_alone   ? STR("")
+                              : rest.wraps ? text_wrap(&rest.text, text_end - indent, ui->charset)
+                                           : rest.text;
             vec_push(&p->lines, (struct page_line){rest.term, text, rest.role, indent});
             rest.term = STR("");
         } while (rest.wraps && rest.text.len);
@@ -127,19 +138,21 @@ struct str page_text(struct ui *ui)
 
 static int last_top(const struct ui *ui)
 {
-    return MAX(ui->page->list.count - ui_pane_rect(ui, PANE_PAGE).height, 0);
+    return MAX(ui->page->list.count - ui_pane_rect(ui, PANE_PAGE).height * column_count(ui), 0);
 }
 
 static void draw(struct ui *ui, struct area a)
 {
     struct list *list = &ui->page->list;
     list->top = CLAMP(list->cursor, 0, last_top(ui));
-    for (int i = list->top; i < MIN(list->top + a.rect.height, list->count); i++) {
+    for (int i = list->top; i < MIN(list->top + a.rect.height * column_count(ui), list->count);
+         i++) {
         const struct page_line *line = &ui->page->lines.at[i];
         bool matched = search_matches(ui, PANE_PAGE, row_text(ui, i));
-        area_text(a, 3 - list->shift, i - list->top, line->term, ROLE_KEY);
-        area_text(a, line->indent - list->shift, i - list->top, line->text,
-                  matched ? ROLE_MATCH : line->role);
+        int x = (i - list->top) / a.rect.height * (a.rect.width / 2) - list->shift;
+        int y = (i - list->top) % a.rect.height;
+        area_text(a, x + 3, y, line->term, ROLE_KEY);
+        area_text(a, x + line->indent, y, line->text, matched ? ROLE_MATCH : line->role);
     }
 }
 

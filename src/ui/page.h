@@ -6,6 +6,8 @@
 
 /* Starts an empty page. If one of this title is open, closes it instead and returns false. */
 bool page_toggle(struct ui *ui, struct str title);
+/* The open page runs on in a second column, if the screen is wide. */
+void page_use_columns(struct ui *ui);
 void page_heading(struct ui *ui, const char *text);
 /* A paragraph that wraps, beside a term in a column of its own. The term may be empty. */
 void page_entry(struct ui *ui, struct str term, struct str text);

@@ -2,6 +2,7 @@
 #include "proftop/report/command_line.h"
 
 #include "commands.h"
+#include "flame_state.h"
 #include "page.h"
 
 /* Lines end in a backslash, so that what is selected with the mouse still runs. */
@@ -16,6 +17,49 @@ static void add_command(struct ui *ui, struct buf *page, const str_vec *words)
         column = (wraps ? 1 : column) + width + 1;
     }
     buf_puts(page, "\n\n");
+}
+
+/* Adds the keys that lead in Flame from a frame to one above or below it. */
+static void add_walk(const struct flame_graph *graph, uint32_t from, uint32_t to, struct buf *keys)
+{
+    uint32_t start = tree_branch(graph->tree, from).depth;
+    uint32_t end = tree_branch(graph->tree, to).depth;
+    buf_repeat(keys, 'k', (int)(start - MIN(start, end)));
+    id_vec path = {0};
+    for (uint32_t depth = end; depth > start; depth--, to = tree_branch(graph->tree, to).parent)
+        vec_push(&path, to);
+    for (; path.len; from = path.at[--path.len]) {
+        id_vec children = {0};
+        flame_children(graph, from, &children);
+        buf_putc(keys, 'j');
+        for (size_t i = 0; i < children.len && children.at[i] != vec_last(&path); i++)
+            buf_putc(keys, 'l');
+        vec_release(&children);
+    }
+    vec_release(&path);
+}
+
+/* The keys that zoom also move the current function, so they must be able to walk back to it. */
+static bool can_repeat_zoom(struct ui *ui)
+{
+    if (ui->view.zoom_depth == 0 || ui_pane_rect(ui, PANE_FLAME).width == 0)
+        return false;
+    flame_pane.sync(ui);
+    return !ui->flame->lost && ui->flame->cursor != TREE_ROOT;
+}
+
+static void add_pane_keys(struct ui *ui, struct buf *keys)
+{
+    bool zoomed = can_repeat_zoom(ui);
+    if (zoomed) {
+        const struct flame_state *f = ui->flame;
+        buf_puts(keys, "4g");
+        add_walk(&f->graph, TREE_ROOT, f->zoom, keys);
+        buf_puts(keys, "<Enter>");
+        add_walk(&f->graph, f->zoom, f->cursor, keys);
+    }
+    if (ui->active != (zoomed ? PANE_FLAME : PANE_TOP))
+        buf_printf(keys, "%d", (int)ui->active + 1);
 }
 
 static void proftop_words(struct ui *ui, const struct settings *settings, str_vec *words)
@@ -33,8 +77,7 @@ static void proftop_words(struct ui *ui, const struct settings *settings, str_ve
     if (ui_current(ui) != top_first_node(ui))
         command_line_add(words, arena, "at", engine_nodes(ui->engine)[ui_current(ui)].name);
     struct buf keys = {0};
-    if (ui->active != PANE_TOP)
-        buf_printf(&keys, "%d", (int)ui->active + 1);
+    add_pane_keys(ui, &keys);
     buf_puts(&keys, ui->maximised ? "z" : "");
     buf_puts(&keys, ui->percent_of_total ? "%" : "");
     buf_puts(&keys, ui->comparison.base && ui->hide_noise ? "~" : "");
@@ -59,6 +102,8 @@ void act_yank(struct ui *ui, int argument)
     proftop_words(ui, &settings, &words);
     buf_puts(&page, "This view. It was sent to the clipboard, if the terminal allows that:\n\n");
     add_command(ui, &page, &words);
+    if (ui->view.zoom_depth && !can_repeat_zoom(ui))
+        buf_puts(&page, "It leaves out the zoom, as Flame does not show the current function.\n\n");
     ui->requests.clipboard.len = 0;
     for (size_t i = 0; i < words.len; i++)
         buf_printf(&ui->requests.clipboard, "%s%.*s", i ? " " : "", STR_ARG(words.at[i]));

@@ -1,10 +1,7 @@
 #include "show.h"
 
-#include <inttypes.h>
 #include <math.h>
 
-#include "proftop/base/path.h"
-#include "proftop/profile/names.h"
 #include "proftop/report/describe.h"
 
 #include "state.h"
@@ -65,7 +62,7 @@ int show_width(const struct ui *ui, struct str text)
     return text_width(text, ui->charset);
 }
 
-static struct str concat(struct ui *ui, struct str left, struct str right)
+struct str show_joined(struct ui *ui, struct str left, struct str right)
 {
     struct buf text = {0};
     buf_add(&text, left);
@@ -81,8 +78,8 @@ static struct str cut(struct ui *ui, struct str text, int width, bool keep_head)
         return text;
     if (room < 2)
         return (keep_head ? text_head : text_tail)(text, width, ui->charset);
-    return keep_head ? concat(ui, text_head(text, room, ui->charset), dots)
-                     : concat(ui, dots, text_tail(text, room, ui->charset));
+    return keep_head ? show_joined(ui, text_head(text, room, ui->charset), dots)
+                     : show_joined(ui, dots, text_tail(text, room, ui->charset));
 }
 
 struct str show_head(struct ui *ui, struct str text, int width)
@@ -100,7 +97,7 @@ struct str show_middle(struct ui *ui, struct str text, int width)
     if (show_width(ui, text) <= width)
         return text;
     struct str tail = text_tail(text, width / 3, ui->charset);
-    return concat(ui, show_head(ui, text, width - show_width(ui, tail)), tail);
+    return show_joined(ui, show_head(ui, text, width - show_width(ui, tail)), tail);
 }
 
 struct str show_without_tabs(struct ui *ui, struct str text)
@@ -113,80 +110,6 @@ struct str show_without_tabs(struct ui *ui, struct str text)
         buf_puts(&expanded, more ? "  " : "");
     }
     return arena_take(&ui->scratch, &expanded);
-}
-
-/* Replaces what is inside each outermost pair of brackets, but for a Go receiver's. */
-static struct str without_arguments(struct ui *ui, struct str name)
-{
-    struct buf text = {0};
-    size_t opened = 0;
-    int depth = 0;
-    for (size_t i = 0; i < name.len; i++) {
-        char c = name.ptr[i];
-        bool follows_word = i > 0 && name.ptr[i - 1] != '.' && name.ptr[i - 1] != ' ';
-        buf_putc(&text, c);
-        if ((c == '[' || c == '<' || c == '(') && (depth || follows_word) && depth++ == 0)
-            opened = text.len;
-        if ((c == ']' || c == '>' || c == ')') && depth && --depth == 0 && text.len > opened + 4) {
-            text.len = opened;
-            buf_printf(&text, "%s%c", show_symbol(ui, SYMBOL_ELLIPSIS), c);
-        }
-    }
-    return arena_take(&ui->scratch, &text);
-}
-
-/* "Serve" from "(*conn).Serve", and "worker.func1" from itself. */
-static struct str without_receiver(struct str name)
-{
-    size_t end = str_starts(name, "(") ? str_find(name, STR(").")) : STR_NOT_FOUND;
-    return end == STR_NOT_FOUND ? name : str_tail(name, end + 2);
-}
-
-static struct str fit_function(struct ui *ui, struct str name, int width, enum name_style style)
-{
-    if (style != NAME_WHOLE || show_width(ui, name) > width) {
-        struct buf shorter = {0};
-        name_add_short(&shorter, name);
-        name = arena_take(&ui->scratch, &shorter);
-    }
-    if (show_width(ui, name) > width)
-        name = without_arguments(ui, name);
-    if (style != NAME_TERSE)
-        return show_tail(ui, name, width);
-    if (show_width(ui, name) > width) /* a nested Java class */
-        name = str_tail(name, str_find_last(name_package(name), '$') + 1);
-    for (size_t package; show_width(ui, name) > width && (package = name_package(name).len) > 0;) {
-        bool namespace = name.ptr[package] == ':';
-        name = str_tail(name, package + 1 + namespace);
-        if (!namespace)
-            break;
-    }
-    if (show_width(ui, name) > width)
-        name = without_receiver(name);
-    return show_head(ui, name, width);
-}
-
-struct str show_node(struct ui *ui, uint32_t id, int width, enum name_style style)
-{
-    const struct node *node = &engine_nodes(ui->engine)[id];
-    bool terse = style == NAME_TERSE;
-    if (style == NAME_WHOLE && ui->short_names)
-        style = NAME_SHORT;
-    if (node->name.len == node->function.len)
-        return fit_function(ui, node->name, width, style);
-    if (style == NAME_WHOLE && show_width(ui, node->name) <= width)
-        return node->name;
-    if (node->function.len == 0)
-        return show_tail(ui, terse ? path_base(node->name) : node->name, width);
-    struct str address =
-        node->address && !terse ? show_text(ui, "%" PRIx64 " ", node->address) : STR("");
-    struct str place = node->line ? show_text(ui, ":%" PRId64, node->line) : STR("");
-    if (node->file.len && !terse && width - (int)address.len >= 32)
-        place = show_text(ui, " %.*s%s", STR_ARG(show_tail(ui, path_base(node->file), width / 3)),
-                          place.ptr);
-    struct str function =
-        fit_function(ui, node->function, width - (int)address.len - show_width(ui, place), style);
-    return concat(ui, concat(ui, address, function), place);
 }
 
 void show_bar(struct area a, double share)

@@ -35,6 +35,7 @@ struct str show_percent(struct ui *ui, int64_t weight);
 struct str show_count(struct ui *ui, int64_t count, const char *noun);
 int show_width(const struct ui *ui, struct str text);
 
+struct str show_joined(struct ui *ui, struct str left, struct str right);
 struct str show_without_tabs(struct ui *ui, struct str text);
 
 /* Cut to `width` with an ellipsis, keeping the start, the end, or both ends. */
@@ -45,11 +46,15 @@ struct str show_middle(struct ui *ui, struct str text, int width);
 enum name_style {
     NAME_WHOLE, /* where it fits */
     NAME_SHORT, /* always without its package path */
-    NAME_TERSE, /* gives up its package too if it must, and is then cut at the end */
+    NAME_TERSE, /* the same, and nothing marks the scopes that it gives up */
 };
 
-/* A node's name in `width` cells. It loses its package path first, then its type arguments, and
- * then its start. */
+/* A name in `width` cells. It loses its package path first, then its type arguments, its package
+ * and its type. Only then is it cut, at the end. */
+struct str show_function(struct ui *ui, struct str name, int width, enum name_style style);
+/* A path loses whole folders, from the start. */
+struct str show_path(struct ui *ui, struct str path, int width);
+/* The function, file, line and address of a node, as far as it has them and they fit. */
 struct str show_node(struct ui *ui, uint32_t id, int width, enum name_style style);
 
 /* Fills this share of the one-row area. */

@@ -31,10 +31,35 @@ TEST(short_names_keep_the_type_and_the_function)
     }
 }
 
+TEST(scopes_come_off_one_at_a_time)
+{
+    static const char *const cases[][2] = {
+        {"http.(*conn).serve", "(*conn).serve"},
+        {"(*conn).serve", "serve"},
+        {"worker.func1.2", "worker.func1.2"},
+        {"main.funcs", "funcs"},
+        {"Map[a.T].Get", "Get"},
+        {"Pattern$Slice.match", "Slice.match"},
+        {"Checker$.$anonfun$run$1", "$anonfun$run$1"},
+        {"<Vec<T> as a::Drop>::drop", "drop"},
+        {"lang_start::{{closure}}", "lang_start::{{closure}}"},
+        {"void Session::lookup(a::B)", "lookup(a::B)"},
+        {"tcp_ack.isra.0", "tcp_ack.isra.0"},
+        {"fib main.js:1", "fib main.js:1"},
+        {"[libc.so.6]", "[libc.so.6]"},
+        {".vtable stub", ".vtable stub"},
+        {"a.", "a."},
+        {"", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(cases[i][0] + name_outer_scope(str_of(cases[i][0])), cases[i][1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(short_names_keep_the_type_and_the_function),
+        cmocka_unit_test(scopes_come_off_one_at_a_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,9 @@ struct str name_without_path(struct str name);
 void name_add_short(struct buf *out, struct str name);
 /* The Go package, Java class or outermost C++ or Rust namespace. Empty if there is none. */
 struct str name_package(struct str name);
+/* The length of the first package, namespace or type of a short name, with its separator. 0 if
+ * only the function is left, which includes its closures and clones: "worker.func1". */
+size_t name_outer_scope(struct str name);
 /* What drop_frames and prune_from see: no leading dot and no argument list. */
 struct str name_simplified(struct str name);
 

@@ -1,0 +1,63 @@
+"""What is given up, and what is kept, when there is too little room or a great deal."""
+
+import shlex
+
+from explorer import ScreenCase, after, shown_commands
+from product import DATA, output
+
+PROMETHEUS = DATA / "prometheus/cpu.pb.gz"
+
+
+class Names(ScreenCase):
+    def shown(self, name, width):
+        """The name as a column of Top that is `width` cells wide has it."""
+        path = self.folder() / "one.folded"
+        path.write_text(f"{name} 1\n")
+        for columns in range(24, 90):
+            rows = after("z", path, size=f"{columns}x8").splitlines()
+            start = rows[3].index("function")
+            if columns - start == width:
+                return rows[4][start:]
+        self.fail(f"no screen gives a name {width} cells")
+
+    def test_a_name_loses_whole_parts_and_its_own_end_last(self):
+        go = "example.com/tsdb/chunks.(*ChunkDiskMapper).writeChunk"
+        for name, width, expected in (
+            (go, 36, "chunks.(*ChunkDiskMapper).writeChunk"),
+            (go, 30, "…(*ChunkDiskMapper).writeChunk"),
+            (go, 27, "…ChunkDiskMapper.writeChunk"),
+            (go, 23, "…DiskMapper.writeChunk"),
+            (go, 14, "…writeChunk"),
+            ("runtime.memclrNoHeapPointers", 14, "memclrNoHeapP…"),
+            ("scrape.newScrapePool.func1", 22, "…newScrapePool.func1"),
+            ("java.util.regex.Pattern$CharProperty.match", 22, "…CharProperty.match"),
+            ("llvm::ExecutionSession::lookup", 20, "…Session::lookup"),
+        ):
+            with self.subTest(name=name, width=width):
+                self.assertEqual(self.shown(name, width), expected)
+
+
+class Room(ScreenCase):
+    def test_tags_takes_the_rows_that_callers_can_spare(self):
+        self.assert_shows(after("", size="120x36"), "│ query ", "→ main.mix")
+
+    def test_a_tall_screen_gives_its_rows_to_the_flame_graph(self):
+        self.assert_shows(after("4g", PROMETHEUS, size="220x60"), "rows 1-22 of")
+
+    def test_help_has_two_columns_on_a_wide_screen_and_loses_nothing(self):
+        self.assert_shows(after("?", size="220x60"), "^ To find .* [A-Za-z]")
+        self.assert_shows(after("?G", size="220x60"), r"lines \d+-(\d+) of \1", "partial-inline")
+        self.assert_shows(after("?", size="120x36"), "^ To find$")
+
+
+class Zoom(ScreenCase):
+    def test_the_command_repeats_the_zoom_and_the_cursor(self):
+        for keys in ("4<Enter>", "4gjljj<Enter>j", "4l<Enter>jl1", "4<Enter>kk3", "4rgjl<Enter>z"):
+            with self.subTest(keys=keys):
+                words = shlex.split(shown_commands(keys)[0].replace("\\\n", ""))
+                again = output(*words[1:], "-screen=160x48").splitlines()
+                self.assertIn("zoomed to", "".join(again))
+                self.assertEqual(again[:-1], after(keys).splitlines()[:-1])
+
+    def test_the_page_says_when_it_cannot(self):
+        self.assert_shows(after("4<Enter>1jjy"), "leaves out the zoom", "-at=main.checksum")
