@@ -112,21 +112,29 @@ bool work_files_end(struct work_files *f, const struct request *r, const struct 
            forgive(&f->own, l->notes, err);
 }
 
+/* Having nothing to divide is no fault, unless the user named both scrapes for this profile. */
+static bool is_idle(const struct counts *c, const struct profile *p)
+{
+    return c->metric.len && (c->optional || !c->before_name.len) &&
+           (p->keys.len == 0 || profile_sample_count(p) == 0);
+}
+
 static bool match(struct work_files *f, struct counts *c, const struct profile *p,
                   struct work *work, struct buf *notes, struct error *err)
 {
-    /* There is nothing to divide, which is no fault of the counter. */
-    bool scraped = c->metric.len && !c->before_name.len;
-    if (c->name.len && c->metric.len && (scraped || c->optional) && p->keys.len == 0) {
+    if (c->name.len && is_idle(c, p)) {
         note_add(notes, "%.*s is not used: the profile has no %s, as when the service is idle",
                  STR_ARG(c->metric), profile_sample_count(p) ? "labelled samples" : "samples");
         c->name = STR("");
     }
+    size_t noted = notes->len;
     if (c->name.len == 0 ||
         (c->metric.len ? work_read_counter(buf_str(&c->before), buf_str(&c->bytes), c->metric, p,
                                            work, notes, err)
                        : work_read_table(buf_str(&c->bytes), p, work, notes, err)))
         return true;
+    if (c->metric.len)
+        notes->len = noted; /* how it would have counted no longer matters */
     work_release(work);
     *work = (struct work){0};
     error_what(err, "cannot read work counts from %s", fetch_display_name(c->name.ptr, &f->arena));

@@ -105,13 +105,16 @@ class Again(ScreenCase):
         server = Mock(self, {"/debug/pprof/profile": R1.read_bytes(), "/metrics": "jobs_total 1"})
         work = [f"-work={server.url}/metrics", "-work_metric=job_total", server.address]
         self.assert_shows(after("", *work), "total 49.58s", "there is no metric")
-        self.assert_fails("did you mean jobs_total", "-top", *work)
+        done = self.assert_fails("did you mean jobs_total", "-top", *work)
+        self.assertNotIn("taken to be new", done.stderr)
 
     def test_an_idle_service_is_no_fault_of_the_counter(self):
-        server = Mock(self, {"/debug/pprof/profile": Writer().bytes(), "/metrics": counter(1, 1)})
-        done = run("-top", f"-work={server.url}/metrics", "-work_metric=jobs_total", server.address)
-        self.assertEqual(done.returncode, 0)
-        self.assertIn("jobs_total is not used: the profile has no samples", done.stderr)
+        routes = {"/debug/pprof/profile": Writer().bytes(), "/metrics": 'jobs_total{a="b"} 1'}
+        urls = [Mock(self, routes).url for _ in range(2)]
+        for sources in urls[:1], urls:
+            done = run("-top", f"-work={urls[0]}", "-work_metric=jobs_total", *sources)
+            self.assertEqual(done.returncode, 0)
+            self.assertIn("jobs_total is not used: the profile has no samples", done.stderr)
 
 
 class Picker(ScreenCase):
