@@ -2,9 +2,30 @@
 
 #include "proftop/base/path.h"
 
+enum {
+    BATCH_SIZE = 256 /* strings, locations or stacks that are looked up together */
+};
+
+typedef VEC(struct frame) frame_vec;
+
 uint32_t import_string(struct import *im, uint32_t id)
 {
     return builder_string(im->builder, profile_string(im->from, id));
+}
+
+static void import_strings(struct import *im)
+{
+    const uint32_t all = intern_count(&im->from->strings);
+    im->string_ids.len = 0;
+    vec_reserve(&im->string_ids, all);
+    for (uint32_t first = 0; first < all; first += BATCH_SIZE) {
+        const uint32_t count = MIN(all - first, BATCH_SIZE);
+        struct str texts[BATCH_SIZE];
+        for (uint32_t i = 0; i < count; i++)
+            texts[i] = profile_string(im->from, first + i);
+        builder_strings(im->builder, texts, count, im->string_ids.at + first);
+    }
+    im->string_ids.len = all;
 }
 
 static uint32_t import_mapping(struct import *im, struct mapping m)
@@ -54,9 +75,9 @@ static int64_t aligned_line(const struct import *im, struct frame frame)
 
 static uint32_t import_function(struct import *im, struct function f)
 {
-    f.name = import_string(im, f.name);
-    f.system_name = import_string(im, f.system_name);
-    f.file = import_string(im, f.file);
+    f.name = im->string_ids.at[f.name];
+    f.system_name = im->string_ids.at[f.system_name];
+    f.file = im->string_ids.at[f.file];
     uint32_t target =
         im->aligning && f.name ? numbering_find(&im->targets, target_key(im, &f)) : ID_NONE;
     if (target != ID_NONE && im->target_functions.at[target] != ID_NONE)
@@ -68,38 +89,71 @@ static uint32_t import_function(struct import *im, struct function f)
     return id;
 }
 
-static void import_locations(struct import *im)
+/* Appends the location's frames, as the builder has them, to `frames`. */
+static struct location translate_location(const struct import *im, size_t id, frame_vec *frames)
 {
     const struct profile *from = im->from;
+    struct location l = from->locations.at[id];
+    if (l.mapping != ID_NONE) {
+        l.address -= from->mappings.at[l.mapping].start;
+        l.mapping = im->mapping_ids.at[l.mapping];
+        l.address += builder_peek(im->builder)->mappings.at[l.mapping].start;
+    }
+    for (uint32_t j = 0; j < l.frame_count; j++) {
+        struct frame f = from->frames.at[l.first_frame + j];
+        f.line = aligned_line(im, f);
+        f.function = im->function_ids.at[f.function];
+        vec_push(frames, f);
+    }
+    l.first_frame = (uint32_t)frames->len - l.frame_count;
+    return l;
+}
+
+static void find_locations(struct import *im, const struct location *locations, size_t count,
+                           const struct frame *frames, uint32_t *ids)
+{
+    struct str keys[BATCH_SIZE];
+    struct buf bytes = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct location *l = &locations[i];
+        const size_t start = bytes.len;
+        uint64_t place[] = {l->address, pair_key(l->mapping, l->is_folded)};
+        buf_add(&bytes, INTERN_KEY(place));
+        for (uint32_t j = l->first_frame; j < l->first_frame + l->frame_count; j++) {
+            int64_t words[] = {frames[j].function, frames[j].line, frames[j].column};
+            buf_add(&bytes, INTERN_KEY(words));
+        }
+        keys[i].len = bytes.len - start;
+    }
+    for (size_t i = 0; i < count; i++)
+        keys[i].ptr = i ? keys[i - 1].ptr + keys[i - 1].len : buf_str(&bytes).ptr;
+    intern_add_many(&im->locations, keys, count, ids);
+    buf_release(&bytes);
+}
+
+static void import_locations(struct import *im)
+{
     const struct profile *to = builder_peek(im->builder);
-    VEC(struct frame) frames = {0};
-    struct buf key = {0};
-    for (size_t i = 0; i < from->locations.len; i++) {
-        struct location l = from->locations.at[i];
-        if (l.mapping != ID_NONE) {
-            l.address -= from->mappings.at[l.mapping].start;
-            l.mapping = im->mapping_ids.at[l.mapping];
-            l.address += to->mappings.at[l.mapping].start;
+    frame_vec frames = {0};
+    vec_reserve(&frames, BATCH_SIZE);
+    for (size_t first = 0; first < im->from->locations.len; first += BATCH_SIZE) {
+        const size_t count = MIN(im->from->locations.len - first, BATCH_SIZE);
+        struct location locations[BATCH_SIZE];
+        uint32_t ids[BATCH_SIZE];
+        frames.len = 0;
+        for (size_t i = 0; i < count; i++) {
+            locations[i] = translate_location(im, first + i, &frames);
+            ids[i] = (uint32_t)(to->locations.len + i);
         }
-        uint64_t place[] = {l.address, pair_key(l.mapping, l.is_folded)};
-        frames.len = key.len = 0;
-        buf_add(&key, INTERN_KEY(place));
-        for (uint32_t j = 0; j < l.frame_count; j++) {
-            struct frame f = from->frames.at[l.first_frame + j];
-            f.line = aligned_line(im, f);
-            f.function = im->function_ids.at[f.function];
-            int64_t words[] = {f.function, f.line, f.column};
-            buf_add(&key, INTERN_KEY(words));
-            vec_push(&frames, f);
-        }
-        uint32_t id =
-            im->apart ? (uint32_t)to->locations.len : intern_add(&im->locations, buf_str(&key));
-        if (id == to->locations.len)
-            builder_add_location(im->builder, &l, frames.at);
-        vec_push(&im->location_ids, id);
+        if (!im->apart)
+            find_locations(im, locations, count, frames.at, ids);
+        for (size_t i = 0; i < count; i++)
+            if (ids[i] == to->locations.len)
+                builder_add_location(im->builder, &locations[i],
+                                     frames.at + locations[i].first_frame);
+        vec_append(&im->location_ids, ids, count);
     }
     vec_release(&frames);
-    buf_release(&key);
 }
 
 static void import_label_sets(struct import *im)
@@ -118,9 +172,6 @@ static void import_label_sets(struct import *im)
 
 void import_stacks(struct import *im)
 {
-    enum {
-        BATCH_SIZE = 256
-    };
     const uint32_t count = profile_stack_count(im->from);
     struct ids batch[BATCH_SIZE];
     id_vec stack = {0};
@@ -152,6 +203,7 @@ void import_profile(struct import *im, const struct profile *p)
     im->from = p;
     im->mapping_ids.len = im->function_ids.len = im->location_ids.len = 0;
     im->label_ids.len = im->label_set_ids.len = 0;
+    import_strings(im);
     for (size_t i = 0; i < p->mappings.len; i++)
         vec_push(&im->mapping_ids, import_mapping(im, p->mappings.at[i]));
     for (size_t i = 0; i < p->functions.len; i++)
@@ -159,10 +211,9 @@ void import_profile(struct import *im, const struct profile *p)
     import_locations(im);
     for (size_t i = 0; i < p->labels.len; i++) {
         const struct label *l = &p->labels.at[i];
-        uint32_t key = import_string(im, p->keys.at[l->key].name);
-        uint32_t text = import_string(im, l->text);
-        vec_push(&im->label_ids,
-                 builder_label(im->builder, key, text, l->number, import_string(im, l->unit)));
+        const uint32_t *strings = im->string_ids.at;
+        vec_push(&im->label_ids, builder_label(im->builder, strings[p->keys.at[l->key].name],
+                                               strings[l->text], l->number, strings[l->unit]));
     }
     import_label_sets(im);
 }
@@ -174,6 +225,7 @@ void import_release(struct import *im)
     intern_release(&im->mappings);
     intern_release(&im->functions);
     intern_release(&im->locations);
+    vec_release(&im->string_ids);
     vec_release(&im->mapping_ids);
     vec_release(&im->function_ids);
     vec_release(&im->location_ids);

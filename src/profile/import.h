@@ -17,7 +17,7 @@ struct import {
 
     /* The profile being copied, and the builder's id for each of its ids. */
     const struct profile *from;
-    id_vec mapping_ids, function_ids, location_ids, label_ids, stack_ids, label_set_ids;
+    id_vec string_ids, mapping_ids, function_ids, location_ids, label_ids, stack_ids, label_set_ids;
 };
 
 /* Copies the locations and label sets of `p`, with all that they use. */
@@ -29,7 +29,7 @@ void import_stacks(struct import *im);
 void import_start_aligning(struct import *im);
 /* The builder's id for a string of the profile last imported. */
 uint32_t import_string(struct import *im, uint32_t id);
-/* Leaves the builder to the caller. */
+/* Leaves the builder to the caller. A second call does nothing. */
 void import_release(struct import *im);
 
 #endif

@@ -167,12 +167,22 @@ static bool merge_info(struct merge *m, const struct profile *p, struct error *e
     return merge_period(m, p, err);
 }
 
+static uint64_t sample_key(const struct merge *m, const struct profile *p, size_t sample)
+{
+    return pair_key(m->import.stack_ids.at[p->sample_stacks.at[sample]],
+                    m->import.label_set_ids.at[p->sample_label_sets.at[sample]]);
+}
+
 static bool merge_samples(struct merge *m, const struct profile *p, struct error *err)
 {
+    enum {
+        PREFETCH_DISTANCE = 16
+    };
     for (size_t i = 0; i < profile_own_sample_count(p); i++) {
-        uint32_t stack = m->import.stack_ids.at[p->sample_stacks.at[i]];
-        uint32_t labels = m->import.label_set_ids.at[p->sample_label_sets.at[i]];
-        uint32_t sample = numbering_add(&m->samples, pair_key(stack, labels));
+        if (i + PREFETCH_DISTANCE < profile_own_sample_count(p))
+            hash_index_prefetch(&m->samples.index,
+                                hash_number(sample_key(m, p, i + PREFETCH_DISTANCE)));
+        uint32_t sample = numbering_add(&m->samples, sample_key(m, p, i));
         for (size_t j = 0; j < m->columns.len; j++) {
             struct merged_column *c = &m->columns.at[j];
             int64_t value;
@@ -214,6 +224,9 @@ struct profile *merge_finish(struct merge *m, struct error *err)
 {
     struct builder *b = m->import.builder;
     int64_t *values = mem_alloc(m->columns.len, sizeof *values);
+    /* The samples are about to need the memory. */
+    import_release(&m->import);
+    hash_index_release(&m->samples.index);
     for (size_t i = 0; i < m->columns.len; i++)
         builder_name_column(b, i, m->columns.at[i].is);
     for (size_t i = 0; i < m->comments.keys.len; i++)
