@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "proftop/base/path.h"
+#include "proftop/profile/gc.h"
 
 static struct str trim_file(struct str path, const struct query *q)
 {
@@ -64,8 +65,10 @@ struct row_parts row_parts_of(const struct profile *p, const struct file_names *
         parts.address = location->address;
     if (!frame)
         return parts;
-    if (granularity != GRANULARITY_FILES)
-        parts.function = profile_string(p, p->functions.at[frame->function].name);
+    const struct str name = profile_string(p, p->functions.at[frame->function].name);
+    /* The estimate has no file, and must not vanish among the frames whose file is unknown. */
+    if (granularity != GRANULARITY_FILES || str_is(name, GC_FRAME_NAME))
+        parts.function = name;
     if (granularity != GRANULARITY_FUNCTIONS)
         parts.file = intern_get(&files->names, files->by_function[frame->function]);
     if (granularity >= GRANULARITY_LINES) {

@@ -30,6 +30,9 @@ class Recorded(Case):
         self.assertFalse({"runtime.gcBgMarkWorker", "runtime.bgsweep"} & set(rows))
         self.assertEqual(rows["runtime.gcAssistAlloc"], top(R1)["runtime.gcAssistAlloc"])
 
+    def test_the_estimate_keeps_its_name_among_files(self):
+        self.assertEqual(top(f"-gc={HEAP}", "-files", R1)[GC], (5760 * MS, 5760 * MS))
+
     def test_each_basis_has_its_own_answer(self):
         self.assertAlmostEqual(
             callers(f"-gc={HEAP}", R1)["main.renderRows"], 5760 * MS * 0.9815, delta=MS
