@@ -229,7 +229,8 @@ bool material_load(struct material *out, const struct request *r, enum material_
         out->profile =
             r->options->subtract
                 ? subtract(out, r, &own.loaded.profile, &base.loaded.profile, l->notes, err)
-                : merge_pair(all ? own.loaded.profile : present, base.loaded.profile, err);
+            : all ? merge_pair_and_free(take(&own.loaded.profile), take(&base.loaded.profile), err)
+                  : merge_pair(present, base.loaded.profile, err);
         ok = out->profile ||
              error_what(err, "cannot compare with %s", fetch_display_name(r->base, &out->arena));
     } else if (ok) {

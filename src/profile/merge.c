@@ -258,6 +258,7 @@ static int64_t period_in_merged_unit(const struct merge *m, const struct profile
 /* One side of a pair. Nothing is added up, so its stacks and samples are copied as they are. */
 struct side {
     const struct profile *p;
+    struct profile *owned; /* the same, if it is to be freed */
     uint32_t first_stack;
     id_vec label_set_ids;
 };
@@ -268,6 +269,8 @@ static bool add_side_tables(struct merge *m, struct side *side, struct error *er
         return false;
     side->first_stack =
         builder_copy_stacks_as(m->import.builder, side->p, m->import.location_ids.at);
+    if (side->owned)
+        prefix_lists_release(&side->owned->stacks);
     side->label_set_ids = m->import.label_set_ids;
     m->import.label_set_ids = (id_vec){0};
     return true;
@@ -297,10 +300,11 @@ static bool add_side_samples(struct merge *m, const struct side *side, struct er
     return ok;
 }
 
-struct profile *merge_pair(const struct profile *p, const struct profile *base, struct error *err)
+static struct profile *join_sides(struct side sides[2], struct error *err)
 {
+    const struct profile *p = sides[0].p;
+    const struct profile *base = sides[1].p;
     struct merge *m = merge_new();
-    struct side sides[] = {{.p = p}, {.p = base}};
     m->import.apart = true;
     bool ok = add_side_tables(m, &sides[0], err);
     import_start_aligning(&m->import);
@@ -323,4 +327,18 @@ struct profile *merge_pair(const struct profile *p, const struct profile *base, 
     info->base_time_ns = base->info.time_ns;
     info->base_duration_ns = base->info.duration_ns;
     return merge_finish(m, err);
+}
+
+struct profile *merge_pair(const struct profile *p, const struct profile *base, struct error *err)
+{
+    return join_sides((struct side[]){{.p = p}, {.p = base}}, err);
+}
+
+struct profile *merge_pair_and_free(struct profile *p, struct profile *base, struct error *err)
+{
+    struct profile *pair =
+        join_sides((struct side[]){{.p = p, .owned = p}, {.p = base, .owned = base}}, err);
+    profile_free(p);
+    profile_free(base);
+    return pair;
 }
