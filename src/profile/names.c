@@ -142,9 +142,9 @@ size_t name_outer_scope(struct str name)
         if (depth || i == 0)
             continue;
         bool inner_class = c == '$' && i + 1 < name.len && isupper((unsigned char)name.ptr[i + 1]);
-        size_t end = str_starts(str_tail(name, i), "::")      ? i + 2
-                     : (c == '.' || inner_class) && !in_place ? i + 1
-                                                              : 0;
+        size_t end = str_starts(str_tail(name, i), "::")                   ? i + 2
+                     : (c == '.' || c == '\\' || inner_class) && !in_place ? i + 1
+                                                                           : 0;
         if (end && !is_dependent(str_tail(name, end)))
             return end;
     }

@@ -9,6 +9,8 @@ enum {
     WIDE = 120,       /* from here, Top has a neighbour */
     TALL = 30,        /* from here, the active pane need not borrow rows from the others */
     CALLERS_ROWS = 7, /* that Tags leaves to the pane below it */
+    BARE_SOURCE_ROWS = 2,
+    FUNCTIONS_PROBED = 256,
 };
 
 /* Cuts `height` rows off the top of `rest`. */
@@ -39,6 +41,16 @@ static int rows_for_tags(const struct ui *ui, int most)
     return MIN(rows, most);
 }
 
+/* Where hardly a function names its file, Source gets room only when asked for. */
+static bool source_needs_room(const struct ui *ui)
+{
+    const struct profile *p = engine_profile(ui->engine);
+    for (size_t i = 0; i < p->functions.len; i += p->functions.len / FUNCTIONS_PROBED + 1)
+        if (profile_string(p, p->functions.at[i].file).len)
+            return true;
+    return ui->active == PANE_SOURCE || ui->roomy == PANE_SOURCE;
+}
+
 /* Top; Source beside Tags or Callers; Flame. */
 static void arrange_narrow(const struct ui *ui, struct rect body, struct rect *rects)
 {
@@ -54,16 +66,24 @@ static void arrange_narrow(const struct ui *ui, struct rect body, struct rect *r
     struct rect rest = body;
     rects[PANE_TOP] = take_rows(&rest, body.height * top / 100);
     struct rect band = take_rows(&rest, band_rows);
-    split(band, ui->roomy == PANE_SOURCE ? 34 : 50, &rects[ui->side_pane], &rects[PANE_SOURCE]);
+    int side = ui->roomy == PANE_SOURCE ? 34 : ui->roomy == ui->side_pane ? 56 : 50;
+    if (source_needs_room(ui))
+        split(band, side, &rects[ui->side_pane], &rects[PANE_SOURCE]);
+    else if (ui_has_labels(ui))
+        split(band, 50, &rects[PANE_TAGS], &rects[PANE_CALLERS]);
+    else
+        rects[ui->side_pane] = band;
     rects[PANE_FLAME] = rest;
 }
 
 static void arrange_wide(const struct ui *ui, struct rect body, struct rect *rects)
 {
     struct rect rest = body;
+    bool source = source_needs_room(ui);
     if (body.height < TALL) {
         split(take_rows(&rest, body.height / 2), 56, &rects[PANE_TOP], &rects[ui->side_pane]);
-        split(rest, ui->roomy == PANE_FLAME ? 30 : 56, &rects[PANE_SOURCE], &rects[PANE_FLAME]);
+        split(rest, ui->roomy == PANE_FLAME || !source ? 30 : 56, &rects[PANE_SOURCE],
+              &rects[PANE_FLAME]);
         return;
     }
     struct rect left;
@@ -74,14 +94,14 @@ static void arrange_wide(const struct ui *ui, struct rect body, struct rect *rec
     rects[PANE_FLAME] = rest;
     if (!ui_has_labels(ui)) {
         rects[PANE_TOP] = left;
-        rects[ui->side_pane] = take_rows(&right, right.height * 2 / 5);
+        rects[ui->side_pane] = take_rows(&right, source ? upper * 2 / 5 : upper - BARE_SOURCE_ROWS);
         rects[PANE_SOURCE] = right;
         return;
     }
-    rects[PANE_TOP] = take_rows(&left, left.height * 56 / 100);
+    int list_rows = upper * 56 / 100;
+    rects[PANE_TOP] = take_rows(&left, source ? list_rows : upper - BARE_SOURCE_ROWS);
     rects[PANE_SOURCE] = left;
-    rects[PANE_TAGS] = take_rows(
-        &right, MAX(rects[PANE_TOP].height, rows_for_tags(ui, right.height - CALLERS_ROWS)));
+    rects[PANE_TAGS] = take_rows(&right, MAX(list_rows, rows_for_tags(ui, upper - CALLERS_ROWS)));
     rects[PANE_CALLERS] = right;
 }
 

@@ -49,6 +49,7 @@ void act_help(struct ui *ui, int argument)
     add_entry(ui, show_symbol(ui, SYMBOL_ASCENDING),
               "A cost per unit of work that is surely twice the median of the others. Before a "
               "key in Tags, that there are rows above.");
+    add_entry(ui, "! value", "In Tags, a value that may be charged for work that is not its own.");
     add_entry(ui, "* +",
               "In Source, a line with over half, or over an eighth, of the hottest line's cum.");
     add_entry(ui, "[name]", "In Flame, each frame of the current function. A * marks a match.");

@@ -135,7 +135,8 @@ static struct table_cell cell(struct ui *ui, int index, int column)
                                ROLE_DIM};
 }
 
-static void draw_name(struct ui *ui, struct area a, const struct neighbour *row)
+static void draw_name(struct ui *ui, struct area a, const struct neighbour *row,
+                      enum name_style style)
 {
     int x = 0;
     if (row->side)
@@ -145,7 +146,7 @@ static void draw_name(struct ui *ui, struct area a, const struct neighbour *row)
     enum role role = search_matches(ui, PANE_CALLERS, row->name) ? ROLE_MATCH
                      : row->side                                 ? ROLE_TEXT
                                                                  : ROLE_STRONG;
-    x = area_text(a, x, 0, show_node(ui, row->node, a.rect.width - x, NAME_WHOLE), role);
+    x = area_text(a, x, 0, show_node(ui, row->node, a.rect.width - x, style), role);
     if (row->inlined && x + (int)strlen(" (inline)") <= a.rect.width)
         area_puts(a, x, 0, " (inline)", ROLE_DIM);
 }
@@ -165,9 +166,15 @@ static void draw(struct ui *ui, struct area a)
     int x = 2 + table_fit(&table, c->list.top, end, a.rect.width - (c->list.header ? 18 : 24));
     if (c->list.header)
         table_draw_titles(&table, a, 1, 0);
+    /* As in Top, if a name has to lose its path, all do. */
+    int name_width = a.rect.width - x - show_width(ui, str_of(show_symbol(ui, SYMBOL_CALLS))) - 1;
+    enum name_style style = NAME_WHOLE;
+    for (int i = c->list.top; i < end; i++)
+        if (show_width(ui, c->rows.at[i].name) > name_width)
+            style = NAME_SHORT;
     for (int i = c->list.top; i < end; i++) {
         table_draw_row(&table, a, 1, list_y(&c->list, i), i);
-        draw_name(ui, area_row(a, x, list_y(&c->list, i), a.rect.width), &c->rows.at[i]);
+        draw_name(ui, area_row(a, x, list_y(&c->list, i), a.rect.width), &c->rows.at[i], style);
     }
     list_draw_cursor(ui, PANE_CALLERS, &c->list, a);
 }

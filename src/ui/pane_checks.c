@@ -2,7 +2,7 @@
 #include "proftop/report/checks.h"
 
 #include "commands.h"
-#include "state.h"
+#include "tags_state.h"
 
 struct check_line {
     struct str text;
@@ -58,14 +58,29 @@ static int checks_count(struct ui *ui)
     return count;
 }
 
+static bool have_run(const struct ui *ui)
+{
+    return ui->checks && ui->checks->column_plus_one == engine_column(ui->engine) + 1;
+}
+
+bool checks_doubt_value(const struct ui *ui, const struct filter *value)
+{
+    for (size_t i = 0; have_run(ui) && i < ui->checks->checks.findings.len; i++) {
+        const struct finding *f = &ui->checks->checks.findings.at[i];
+        if (strcmp(f->kind, "inherited_label") == 0 && str_equal(f->key, value->key) &&
+            str_equal(f->value, value->value))
+            return true;
+    }
+    return false;
+}
+
 struct str checks_badge(struct ui *ui)
 {
     /* On a larger profile they would hold up the first screen, so they wait until asked for. */
     enum {
         MOST_SAMPLES_UNASKED = 200000
     };
-    bool known = ui->checks && ui->checks->column_plus_one == engine_column(ui->engine) + 1;
-    if (!known && ui->overlay != PANE_CHECKS &&
+    if (!have_run(ui) && ui->overlay != PANE_CHECKS &&
         profile_sample_count(engine_profile(ui->engine)) > MOST_SAMPLES_UNASKED)
         return STR(" ! runs the checks");
     return checks_count(ui) ? show_text(ui, " ! %s", show_count(ui, checks_count(ui), "check").ptr)

@@ -154,14 +154,25 @@ static void draw_key(struct ui *ui, struct area a, const struct tags_line *line,
                   ROLE_DIM);
 }
 
+static bool is_doubted(const struct ui *ui, const struct tags_line *line)
+{
+    return line->kind == LINE_VALUE && !ui->comparison.base &&
+           checks_doubt_value(ui, &line->row.filter);
+}
+
 static void draw_value(struct ui *ui, struct area a, const struct tags_line *line, int name_width)
 {
     bool selected;
+    area_puts(a, 0, 0, is_doubted(ui, line) ? "!" : "", ROLE_WARNING);
     area_puts(a, 1, 0, filter_mark(ui, line, &selected), ROLE_FILTER);
     enum role role = search_matches(ui, PANE_TAGS, line->row.text) ? ROLE_MATCH
                      : selected && line->kind == LINE_VALUE        ? ROLE_TEXT
                                                                    : ROLE_DIM;
-    area_text(a, 2, 0, show_middle(ui, line->row.text, name_width), role);
+    /* In a goroutine dump, these values are names of functions. */
+    struct str text = str_is(line->row.filter.key, "creator")
+                          ? show_function(ui, line->row.text, name_width, NAME_SHORT)
+                          : show_middle(ui, line->row.text, name_width);
+    area_text(a, 2, 0, text, role);
 }
 
 static int widest_name(struct ui *ui, int first, int end)
@@ -309,19 +320,20 @@ static struct str describe(struct ui *ui)
                          change_sentence(ui, line_change(ui, line)).ptr);
     if (row->filter.kind == FILTER_UNTAGGED && row->whole)
         return STR("the other rows are lower bounds while this is here; ! explains it");
+    const char *doubt = is_doubted(ui, line) ? "; too high? see !" : "";
     if (ui->tags->per_work && row->work > 0 && row->whole_samples > 0) {
         struct interval all = noise_interval(row->whole, row->whole_samples);
-        return show_text(ui, "%.*s: %s, 95%% interval %s to %s per %.*s", STR_ARG(row->text),
+        return show_text(ui, "%.*s: %s, 95%% interval %s to %s per %.*s%s", STR_ARG(row->text),
                          show_count(ui, row->whole_samples, "sample").ptr,
                          show_estimate(ui, (double)all.low / row->work).ptr,
                          show_estimate(ui, (double)all.high / row->work).ptr,
-                         STR_ARG(work_unit_singular(ui->workspace->work)));
+                         STR_ARG(work_unit_singular(ui->workspace->work)), doubt);
     }
     if (row->samples <= 0)
         return row->text;
     return show_text(ui, "%.*s: %s, 95%% interval %s%s", STR_ARG(row->text),
                      show_count(ui, row->samples, "sample").ptr, interval_text(ui, row).ptr,
-                     noise_is_high(row->samples) ? "; too few to trust" : "");
+                     noise_is_high(row->samples) ? "; too few to trust" : doubt);
 }
 
 static void move(struct ui *ui, enum motion motion)

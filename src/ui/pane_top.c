@@ -19,7 +19,8 @@ enum top_column {
 };
 
 enum {
-    NAME_MIN_WIDTH = 20
+    NAME_MIN_WIDTH = 20,
+    AIRY_WIDTH = 76, /* a narrower pane gives the air between its figures to the names */
 };
 
 struct top_state {
@@ -228,14 +229,22 @@ static void draw(struct ui *ui, struct area a)
                            1);
         change_columns_add(&t->table, COLUMN_CUM_CHANGE, sortable_title(ui, "cum", TOP_BY_CUM), 0);
     } else {
-        table_add(&t->table, COLUMN_FLAT, sortable_title(ui, "flat", TOP_BY_FLAT), 7, 0);
-        table_add(&t->table, COLUMN_FLAT_SHARE, STR("flat%"), 6, 2);
-        table_add(&t->table, COLUMN_RUNNING_SHARE, STR("sum%"), 6, 4);
-        table_add(&t->table, COLUMN_CUM, sortable_title(ui, "cum", TOP_BY_CUM), 7, 1);
-        table_add(&t->table, COLUMN_CUM_SHARE, STR("cum%"), 6, 3);
+        int air = a.rect.width >= AIRY_WIDTH;
+        table_add(&t->table, COLUMN_FLAT, sortable_title(ui, "flat", TOP_BY_FLAT), 6 + air, 0);
+        table_add(&t->table, COLUMN_FLAT_SHARE, STR("flat%"), 5 + air, 2);
+        table_add(&t->table, COLUMN_RUNNING_SHARE, STR("sum%"), 5 + air, 4);
+        table_add(&t->table, COLUMN_CUM, sortable_title(ui, "cum", TOP_BY_CUM), 6 + air, 1);
+        table_add(&t->table, COLUMN_CUM_SHARE, STR("cum%"), 5 + air, 3);
     }
     int x = 3 + table_fit(&t->table, t->list.top, end,
                           a.rect.width - 3 - MIN(NAME_MIN_WIDTH, a.rect.width / 2));
+    /* Flat and cum have the same titles in a comparison, so a blank parts the two groups. */
+    if (table_has(&t->table, COLUMN_FLAT_CHANGE + CHANGE_BASE)) {
+        bool relative = table_has(&t->table, COLUMN_FLAT_CHANGE + CHANGE_RELATIVE);
+        table_open_gap(&t->table, COLUMN_FLAT_CHANGE + (relative ? CHANGE_RELATIVE : CHANGE_DELTA),
+                       1);
+        x++;
+    }
     t->name_width = a.rect.width - x;
     t->style = choose_style(ui, t->list.top, end);
     table_draw_titles(&t->table, a, 1, 0);

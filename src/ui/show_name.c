@@ -1,6 +1,7 @@
 /* Names of functions and files, cut to a width at their least useful part. */
 #include <ctype.h>
 #include <inttypes.h>
+#include <string.h>
 
 #include "proftop/base/path.h"
 #include "proftop/profile/names.h"
@@ -15,7 +16,7 @@ static struct str without_arguments(struct ui *ui, struct str name)
     int depth = 0;
     for (size_t i = 0; i < name.len; i++) {
         char c = name.ptr[i];
-        bool follows_word = i > 0 && name.ptr[i - 1] != '.' && name.ptr[i - 1] != ' ';
+        bool follows_word = i > 0 && !strchr(". [", name.ptr[i - 1]);
         buf_putc(&text, c);
         if ((c == '[' || c == '<' || c == '(') && (depth || follows_word) && depth++ == 0)
             opened = text.len;

@@ -24,8 +24,11 @@ static int most_telling_first(const void *left, const void *right)
     return a->values != b->values ? COMPARE(b->values, a->values) : str_compare(a->name, b->name);
 }
 
-static bool is_tracing_id(struct str key)
+/* Tracing ids, and a goroutine's creator, have many values but tell less than the other keys. */
+static bool is_incidental(struct str key)
 {
+    if (str_is(key, "creator"))
+        return true;
     bool id = str_ends(key, "id") || str_ends(key, "ID") || str_ends(key, "Id");
     return id && (str_find(key, STR("span")) != STR_NOT_FOUND || str_starts(key, "trace") ||
                   str_starts(key, "thread"));
@@ -51,7 +54,7 @@ struct tags_state *tags_state(struct ui *ui)
                                            work_covers(ui->workspace->work, key), t->sparse[key],
                                            sums->totals[key] - sums->untagged[key] <=
                                                    sums->totals[key] / 20 ||
-                                               is_tracing_id(profile_key_name(p, key)),
+                                               is_incidental(profile_key_name(p, key)),
                                            profile_key_name(p, key)});
     }
     vec_sort(&ranks, most_telling_first);

@@ -83,4 +83,8 @@ const struct filter *tags_current_value(struct ui *ui);
 bool tags_key_parts_sides(const struct ui *ui, uint32_t key);
 enum key_extent tags_extent(const struct ui *ui, uint32_t key);
 
+/* pane_checks.c: true if a check found this value charged for work that may not be its own. It
+ * never runs the checks. */
+bool checks_doubt_value(const struct ui *ui, const struct filter *value);
+
 #endif

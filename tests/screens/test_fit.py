@@ -3,7 +3,7 @@
 import shlex
 
 from explorer import ScreenCase, after, shown_commands
-from product import DATA, output
+from product import DATA, R1, TENANTD, output, screen
 
 PROMETHEUS = DATA / "prometheus/cpu.pb.gz"
 
@@ -36,8 +36,45 @@ class Names(ScreenCase):
             with self.subTest(name=name, width=width):
                 self.assertEqual(self.shown(name, width), expected)
 
+    def test_a_path_loses_whole_folders(self):
+        self.assert_shows(after("jj", PROMETHEUS, size="80x24"), "3 Source …/promql/functions.go")
+
+    def test_top_gives_the_air_between_its_figures_to_the_names(self):
+        self.assert_shows(after("", size="120x36"), "sum%", "% runtime.memclrNoHeapPointers")
+
+    def test_a_goroutine_dump_leads_with_states_and_names_creators(self):
+        shown = after("2z", DATA / "prometheus/goroutine.debug2.txt", size="60x24")
+        self.assertLess(shown.index("state ("), shown.index("creator ("))
+        self.assert_shows(shown, r"^ …?(run\.)?\(\*Group\)\.Run 0")
+
+
+class Advice(ScreenCase):
+    def test_source_says_how_to_get_the_file_at_every_size(self):
+        for size in ("80x24", "120x36", "220x60"):
+            for keys in ("", "3", "j", "jjj"):
+                self.assert_shows(after(keys, PROMETHEUS, size=size), "try :source_path=DIR")
+        self.assertNotIn("source_path", after(""))
+
+    def test_tags_points_to_the_check_on_a_value(self):
+        self.assert_shows(after(""), "! globex 2.73s")
+        self.assertNotIn("! acme", after(""))
+        self.assert_shows(after("2jj", size="80x24"), r"^globex: 273 samples.*see !")
+        self.assertNotIn("see !", after("2j"))
+
+    def test_a_line_that_shrank_has_the_colour_of_shrinking(self):
+        rows = after("", "-screen_roles", "diff", R1, TENANTD / "r2/cpu.pb.gz").splitlines()
+        y = next(y for y, row in enumerate(rows) if "-2.42s" in row)
+        self.assertEqual(rows[48 + y + 1][rows[y + 1].index("-370ms")], "_")
+
 
 class Room(ScreenCase):
+    def test_source_gives_up_its_room_in_a_profile_without_files(self):
+        path = self.folder() / "two.folded"
+        path.write_text("main;work 2\nmain;rest 1\n")
+        self.assertNotIn("3 Source", screen("", path))
+        self.assert_shows(screen("3", path), "3 Source no file is recorded")
+        self.assert_shows(screen("", path, size="160x48"), r"3 Source.*\n.*\n. 4 Flame")
+
     def test_tags_takes_the_rows_that_callers_can_spare(self):
         self.assert_shows(after("", size="120x36"), "│ query ", "→ main.mix")
 

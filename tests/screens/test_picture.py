@@ -4,7 +4,7 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
-from product import BUILD, ENV, TOP, Case
+from product import BUILD, ENV, R1, TOP, Case
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -38,6 +38,12 @@ class Picture(Case):
         self.assertEqual(found["still"]["fill"], "#ff5f00")
         self.assertEqual(found["<b>&"]["x"], "75.6")
         self.assertEqual(found["cursor"]["fill"], "#16181d")
+
+    def test_keys_and_titles_can_be_read_on_white_in_8_colours(self):
+        command = [BUILD / "proftop", "-config=", R1]
+        found = words(drawn("", "--light", "--env", "TERM=screen", "--", *command))
+        for word in ("Enter", "Top"):
+            self.assertEqual((found[word]["fill"], found[word]["font-weight"]), ("#1f2328", "bold"))
 
     def test_a_light_background(self):
         picture = drawn("plain", "--light")

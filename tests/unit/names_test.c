@@ -44,6 +44,7 @@ TEST(scopes_come_off_one_at_a_time)
         {"<Vec<T> as a::Drop>::drop", "drop"},
         {"lang_start::{{closure}}", "lang_start::{{closure}}"},
         {"void Session::lookup(a::B)", "lookup(a::B)"},
+        {"App\\Kernel::run", "Kernel::run"},
         {"tcp_ack.isra.0", "tcp_ack.isra.0"},
         {"fib main.js:1", "fib main.js:1"},
         {"[libc.so.6]", "[libc.so.6]"},
