@@ -2,6 +2,12 @@
  * time that they spent at the site. */
 #include "gc_graft.h"
 #include "gc_join.h"
+#include "gc_roots.h"
+
+/* The stack that the site with this number and a sampled stack make. */
+struct grafted {
+    uint32_t site, stack;
+};
 
 struct estimate {
     const struct profile *cpu;
@@ -14,6 +20,8 @@ struct estimate {
     uint32_t untagged;
     size_t width; /* the number of columns */
     struct gc_path site, sampled;
+    uint32_t site_number;    /* from 1 */
+    struct grafted *grafted; /* by stack; many samples differ only in their labels */
 
     /* The side at hand. */
     const struct profile *heap;
@@ -70,23 +78,36 @@ static void add_part(struct estimate *e, uint32_t stack, uint32_t labels, const 
         e->sums.at[at + i] += shares[i];
 }
 
+static uint32_t graft_unsampled(struct estimate *e, struct gc_root root)
+{
+    if (root.stack == ID_NONE)
+        return gc_graft_site(&e->graft, e->heap, &e->site, NULL, 0);
+    gc_path_read(&e->sampled, e->cpu, root.stack);
+    return gc_graft_site(&e->graft, e->heap, &e->site, &e->sampled, root.start);
+}
+
+static uint32_t graft_match(struct estimate *e, struct gc_match m)
+{
+    uint32_t stack = e->cpu->sample_stacks.at[m.sample];
+    if (e->grafted[stack].site != e->site_number) {
+        gc_path_read(&e->sampled, e->cpu, stack);
+        e->grafted[stack] = (struct grafted){
+            e->site_number, gc_graft_match(&e->graft, e->heap, &e->site, &e->sampled, m.depth)};
+    }
+    return e->grafted[stack].stack;
+}
+
 static void split_site(struct estimate *e, const gc_match_vec *matches, const int64_t *amounts)
 {
-    if (matches->len == 0) {
-        add_part(e, gc_graft_stack(&e->graft, e->heap, &e->site, NULL, 0), e->untagged, amounts);
-        return;
-    }
+    e->site_number++;
     struct dealer dealer = {amounts, 0, 0};
     int64_t *shares = mem_alloc(e->width, sizeof *shares);
     for (size_t i = 0; i < matches->len; i++)
         dealer.whole += e->times[matches->at[i].sample];
     for (size_t i = 0; i < matches->len; i++) {
         struct gc_match m = matches->at[i];
-        if (!deal(&dealer, e->times[m.sample], shares, e->width))
-            continue;
-        gc_path_read(&e->sampled, e->cpu, e->cpu->sample_stacks.at[m.sample]);
-        add_part(e, gc_graft_stack(&e->graft, e->heap, &e->site, &e->sampled, m.depth),
-                 e->cpu->sample_label_sets.at[m.sample], shares);
+        if (deal(&dealer, e->times[m.sample], shares, e->width))
+            add_part(e, graft_match(e, m), e->cpu->sample_label_sets.at[m.sample], shares);
     }
     free(shares);
 }
@@ -101,12 +122,20 @@ static bool share_pool(struct estimate *e, const int64_t *pool, struct ids sampl
     for (uint32_t i = 0; i < profile_stack_count(e->heap); i++)
         if (bytes[i])
             vec_push(&sites, i);
-    struct gc_join *join = gc_join_new(e->cpu, samples, e->heap, (struct ids){sites.at, sites.len});
+    struct ids wanted = {sites.at, sites.len};
+    struct gc_join *join = gc_join_new(e->cpu, samples, e->heap, wanted);
+    struct gc_roots *roots = gc_roots_new(e->cpu, samples, e->heap, wanted);
     for (size_t i = 0; i < sites.len; i++) {
+        if (!deal(&dealer, bytes[sites.at[i]], shares, e->width))
+            continue;
         gc_path_read(&e->site, e->heap, sites.at[i]);
-        if (deal(&dealer, bytes[sites.at[i]], shares, e->width))
-            split_site(e, gc_join_find(join, &e->site), shares);
+        const gc_match_vec *matches = gc_join_find(join, &e->site);
+        if (matches->len)
+            split_site(e, matches, shares);
+        else
+            add_part(e, graft_unsampled(e, gc_roots_find(roots, &e->site)), e->untagged, shares);
     }
+    gc_roots_free(roots);
     gc_join_free(join);
     vec_release(&sites);
     free(shares);
@@ -194,6 +223,7 @@ struct profile *gc_estimate(const struct profile *cpu, const struct profile *hea
                          .classes = gc_classify(cpu),
                          .times = cpu->columns.at[gc_time_column(cpu)].values.at,
                          .stack_ids = mem_alloc(profile_stack_count(cpu), sizeof(uint32_t)),
+                         .grafted = mem_alloc(profile_stack_count(cpu), sizeof(struct grafted)),
                          .untagged = untagged_set(b),
                          .width = cpu->columns.len};
     gc_graft_init(&e.graft, b, cpu);
@@ -208,6 +238,7 @@ struct profile *gc_estimate(const struct profile *cpu, const struct profile *hea
     vec_release(&e.site.steps);
     vec_release(&e.sampled.steps);
     free(e.stack_ids);
+    free(e.grafted);
     free(e.classes);
     if (ok)
         return builder_finish(b, err);

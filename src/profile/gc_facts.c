@@ -63,6 +63,9 @@ bool gc_check_cpu(const struct profile *cpu, struct error *err)
         if (cpu->columns.at[i].has_negative)
             return error_set(err, "it is a difference of profiles") ||
                    error_hint(err, "use proftop diff -gc=auto on the two profiles themselves");
+    if (intern_find(&cpu->strings, STR(GC_FRAME_NAME)) != ID_NONE)
+        return error_set(err, "it already holds an estimate") ||
+               error_hint(err, "open it without -gc, or open the profile that it was made from");
     return true;
 }
 
@@ -91,13 +94,24 @@ static struct str foreign_mark(const struct profile *cpu, const struct profile *
     return by_id || profile_program(cpu).len ? mark : STR("");
 }
 
+void gc_binary_note(const struct profile *cpu, const struct profile *heap, const char *name,
+                    struct buf *notes)
+{
+    struct str mark = foreign_mark(cpu, heap);
+    struct str theirs = profile_program(heap);
+    struct str ours = profile_program(cpu);
+    if (mark.len && theirs.len && ours.len && !str_equal(theirs, ours))
+        note_add(notes, "%s is from another binary (%.*s, not %.*s), so its stacks may not fit",
+                 name, STR_ARG(theirs), STR_ARG(ours));
+    else if (mark.len)
+        note_add(notes, "%s is from another binary (build %.*s), so its stacks may not fit", name,
+                 STR_ARG(mark));
+}
+
 void gc_fit_notes(const struct profile *cpu, const struct profile *heap, const char *name,
                   enum gc_basis basis, struct buf *notes)
 {
-    struct str mark = foreign_mark(cpu, heap);
-    if (mark.len)
-        note_add(notes, "%s is from another binary (%.*s), so its stacks may not fit", name,
-                 STR_ARG(mark));
+    gc_binary_note(cpu, heap, name, notes);
     if (basis == GC_BY_ALLOCATION && heap->info.duration_ns == 0)
         note_add(notes,
                  "the allocation counts in %s run from process start, not over this profile's time",

@@ -92,15 +92,34 @@ static void add_steps(struct gc_graft *g, const struct profile *from, const stru
     }
 }
 
-uint32_t gc_graft_stack(struct gc_graft *g, const struct profile *heap, const struct gc_path *site,
-                        const struct gc_path *sampled, size_t depth)
+static uint32_t join_paths(struct gc_graft *g, const struct profile *heap,
+                           const struct gc_path *site, size_t end, const struct gc_path *sampled,
+                           size_t start)
 {
     g->stack.len = 0;
     vec_push(&g->stack, g->gc_location);
-    add_steps(g, heap, site, 0, sampled ? depth : g->has_goexit ? site->steps.len : site->length);
+    add_steps(g, heap, site, 0, end);
     if (sampled)
-        add_steps(g, g->cpu, sampled, depth, sampled->steps.len);
+        add_steps(g, g->cpu, sampled, start, sampled->steps.len);
     return builder_intern_stack(g->builder, (struct ids){g->stack.at, g->stack.len});
+}
+
+uint32_t gc_graft_site(struct gc_graft *g, const struct profile *heap, const struct gc_path *site,
+                       const struct gc_path *sampled, size_t start)
+{
+    return join_paths(g, heap, site, g->has_goexit ? site->steps.len : site->length, sampled,
+                      start);
+}
+
+uint32_t gc_graft_match(struct gc_graft *g, const struct profile *heap, const struct gc_path *site,
+                        const struct gc_path *sampled, size_t depth)
+{
+    /* A name without its type arguments would be a row apart from the sampled one. */
+    for (size_t i = 0; i < depth; i++)
+        if (!str_equal(gc_step_name(heap, site->steps.at[i]),
+                       gc_step_name(g->cpu, sampled->steps.at[i])))
+            depth = 0;
+    return join_paths(g, heap, site, depth, sampled, depth);
 }
 
 void gc_graft_release(struct gc_graft *g)

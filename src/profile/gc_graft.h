@@ -19,9 +19,13 @@ struct gc_graft {
 };
 
 void gc_graft_init(struct gc_graft *g, struct builder *b, const struct profile *cpu);
-/* The GC frame, the first `depth` frames of `site`, and what `sampled` has after as many. Without
- * `sampled`, it takes the whole of `site`. */
-uint32_t gc_graft_stack(struct gc_graft *g, const struct profile *heap, const struct gc_path *site,
+/* These return a stack that starts with the GC frame. This one goes on with the whole of `site`,
+ * and then with what `sampled` has from `start` on, unless that is NULL. */
+uint32_t gc_graft_site(struct gc_graft *g, const struct profile *heap, const struct gc_path *site,
+                       const struct gc_path *sampled, size_t start);
+/* For paths whose first `depth` frames agree: the site's lines for those, then the rest of
+ * `sampled`. */
+uint32_t gc_graft_match(struct gc_graft *g, const struct profile *heap, const struct gc_path *site,
                         const struct gc_path *sampled, size_t depth);
 void gc_graft_release(struct gc_graft *g);
 

@@ -10,42 +10,30 @@ struct place {
 
 struct gc_join {
     const struct profile *heap;
-    struct numbering tree; /* by the place before, and a name from the heap's strings */
+    struct numbering tree; /* from the leaf */
     VEC(struct place) places;
-    gc_match_vec none;
+    gc_match_vec found;
 };
-
-/* A place's id is one more than its number in the tree, so that 0 can be the root. */
-static uint32_t find_next(const struct gc_join *j, uint32_t place, uint32_t name)
-{
-    uint32_t found = name == ID_NONE ? ID_NONE : numbering_find(&j->tree, pair_key(place, name));
-    return found == ID_NONE ? ID_NONE : found + 1;
-}
-
-static uint32_t heap_name(const struct gc_join *j, struct gc_step step)
-{
-    return step.function == ID_NONE ? 0 : j->heap->functions.at[step.function].name;
-}
 
 static void add_site(struct gc_join *j, const struct gc_path *site)
 {
     uint32_t place = 0;
     for (size_t i = 0; i < site->length; i++) {
-        place = numbering_add(&j->tree, pair_key(place, heap_name(j, site->steps.at[i]))) + 1;
+        place =
+            numbering_add(&j->tree, pair_key(place, gc_step_key(j->heap, site->steps.at[i]))) + 1;
         if (place == j->places.len)
             vec_push(&j->places, (struct place){0});
     }
     j->places.at[place].ends_a_site = true;
 }
 
-/* `names` has the heap's string for each function of the CPU profile. */
 static void add_sample(struct gc_join *j, uint32_t sample, const struct gc_path *path,
-                       const uint32_t *names)
+                       const uint32_t *keys)
 {
     uint32_t place = 0;
     for (uint32_t depth = 1; depth <= path->length; depth++) {
         uint32_t function = path->steps.at[depth - 1].function;
-        place = find_next(j, place, function == ID_NONE ? ID_NONE : names[function]);
+        place = gc_tree_next(&j->tree, place, function == ID_NONE ? ID_NONE : keys[function]);
         if (place == ID_NONE)
             return;
         struct place *at = &j->places.at[place];
@@ -70,31 +58,38 @@ struct gc_join *gc_join_new(const struct profile *cpu, struct ids samples,
         gc_path_read(&path, heap, stacks.at[i]);
         add_site(j, &path);
     }
-    uint32_t *names = mem_alloc(cpu->functions.len, sizeof *names);
-    for (size_t i = 0; i < cpu->functions.len; i++)
-        names[i] = intern_find(&heap->strings, profile_string(cpu, cpu->functions.at[i].name));
+    uint32_t *keys = gc_function_keys(cpu, heap);
     for (size_t i = 0; i < samples.len; i++) {
         gc_path_read(&path, cpu, cpu->sample_stacks.at[samples.at[i]]);
-        add_sample(j, samples.at[i], &path, names);
+        add_sample(j, samples.at[i], &path, keys);
     }
-    free(names);
+    free(keys);
     vec_release(&path.steps);
     return j;
 }
 
+static void add_found(struct gc_join *j, const gc_match_vec *matches)
+{
+    vec_append(&j->found, matches->at, matches->len);
+}
+
+/* The runtime's frames count towards the limit, so one deep site's samples are cut at many depths.
+ */
 const gc_match_vec *gc_join_find(struct gc_join *j, const struct gc_path *site)
 {
-    const gc_match_vec *shorter = &j->none;
     uint32_t place = 0;
+    j->found.len = 0;
     for (size_t i = 0; i < site->length; i++) {
-        if (j->places.at[place].cut_here.len)
-            shorter = &j->places.at[place].cut_here;
-        place = find_next(j, place, heap_name(j, site->steps.at[i]));
+        add_found(j, &j->places.at[place].cut_here);
+        place = gc_tree_next(&j->tree, place, gc_step_key(j->heap, site->steps.at[i]));
     }
     const struct place *end = &j->places.at[place];
-    return end->ending.len                     ? &end->ending
-           : end->going_on.len && !site->whole ? &end->going_on
-                                               : shorter;
+    if (end->ending.len && !site->deep)
+        return &end->ending;
+    add_found(j, &end->ending);
+    if (!site->whole)
+        add_found(j, &end->going_on);
+    return &j->found;
 }
 
 void gc_join_free(struct gc_join *j)
@@ -105,6 +100,7 @@ void gc_join_free(struct gc_join *j)
         vec_release(&j->places.at[i].going_on);
     }
     vec_release(&j->places);
+    vec_release(&j->found);
     numbering_release(&j->tree);
     free(j);
 }

@@ -18,8 +18,9 @@ struct gc_join;
  * that will be asked about. */
 struct gc_join *gc_join_new(const struct profile *cpu, struct ids samples,
                             const struct profile *heap, struct ids stacks);
-/* The samples with this very path; failing that, those that go on from its root; failing that,
- * the longest that it goes on from. They last until the join is freed. */
+/* The samples that agree with the site as far as the shorter goes, if that one may have been cut.
+ * For a site that is not deep, only those with this very path if there are any. They last until the
+ * next call. */
 const gc_match_vec *gc_join_find(struct gc_join *j, const struct gc_path *site);
 void gc_join_free(struct gc_join *j);
 

@@ -3,6 +3,11 @@
 #include "proftop/profile/columns.h"
 #include "proftop/profile/units.h"
 
+enum {
+    LEAST_DEPTH_LIMIT = 32, /* of any version of Go */
+    HIDDEN_FRAMES = 12,     /* the most that count towards the limit and are not recorded */
+};
+
 struct gc_frame {
     const char *name; /* after "runtime."; a last * stands for any end */
     struct gc_stack is;
@@ -120,6 +125,9 @@ void gc_path_read(struct gc_path *path, const struct profile *p, uint32_t stack)
                                                     p->frames.at[l->first_frame + j].function});
     }
     vec_release(&room);
+    /* The limit is no lower than the depth of any stack. */
+    size_t reach = path->steps.len + HIDDEN_FRAMES;
+    bool shallow = reach < MIN(p->stacks.longest, LEAST_DEPTH_LIMIT);
     size_t cut = 0;
     while (cut < path->steps.len && is_allocator_frame(gc_step_name(p, path->steps.at[cut])))
         cut++;
@@ -129,7 +137,44 @@ void gc_path_read(struct gc_path *path, const struct profile *p, uint32_t stack)
     }
     struct str root = path->steps.len ? gc_step_name(p, vec_last(&path->steps)) : STR("");
     path->length = path->steps.len - str_is(root, "runtime.goexit");
-    path->whole = str_is(root, "runtime.goexit") || str_is(root, "runtime.main");
+    path->whole = shallow || str_is(root, "runtime.goexit") || str_is(root, "runtime.main");
+    path->deep = reach >= LEAST_DEPTH_LIMIT;
+}
+
+uint32_t gc_step_key(const struct profile *heap, struct gc_step step)
+{
+    return step.function == ID_NONE ? 0 : heap->functions.at[step.function].name;
+}
+
+/* Go's text profiles print all type arguments as [...]. */
+static uint32_t find_name(const struct profile *heap, struct str name, struct buf *room)
+{
+    uint32_t found = intern_find(&heap->strings, name);
+    size_t open = str_find(name, STR("["));
+    size_t close = str_find_last(name, ']');
+    if (found != ID_NONE || close == STR_NOT_FOUND || open > close)
+        return found;
+    room->len = 0;
+    buf_add(room, str_head(name, open));
+    buf_puts(room, "[...");
+    buf_add(room, str_tail(name, close));
+    return intern_find(&heap->strings, buf_str(room));
+}
+
+uint32_t *gc_function_keys(const struct profile *cpu, const struct profile *heap)
+{
+    uint32_t *keys = mem_alloc(cpu->functions.len, sizeof *keys);
+    struct buf room = {0};
+    for (size_t i = 0; i < cpu->functions.len; i++)
+        keys[i] = find_name(heap, profile_string(cpu, cpu->functions.at[i].name), &room);
+    buf_release(&room);
+    return keys;
+}
+
+uint32_t gc_tree_next(const struct numbering *tree, uint32_t place, uint32_t key)
+{
+    uint32_t found = key == ID_NONE ? ID_NONE : numbering_find(tree, pair_key(place, key));
+    return found == ID_NONE ? ID_NONE : found + 1;
 }
 
 int64_t *gc_heap_bytes(const struct profile *heap, enum gc_basis basis, int64_t *sum)

@@ -51,6 +51,12 @@ struct json_rows json_begin(const struct printer *p, const char *name)
         json_object_set_new(report, "scale",
                             json_pack("{ss sf}", "by", scale_name(c->scale), "factor", c->factor));
     }
+    struct gc_choice gc = p->workspace->gc.settings.choice;
+    if (gc.on)
+        json_object_set_new(report, "gc",
+                            json_pack("{ss ss}", "basis",
+                                      gc.basis == GC_BY_ALLOCATION ? "alloc" : "inuse", "assists",
+                                      gc.move_assists ? "move" : "keep"));
     if (p->options->at.len &&
         (p->options->kind == REPORT_TAGS || p->options->kind == REPORT_CROSSTAB))
         json_object_set_new(report, "at", json_text(p->options->at));

@@ -8,11 +8,13 @@
 static struct str time_and_share(struct ui *ui, double ns, double share)
 {
     struct figure time = unit_format_rounded(ns, unit_find(STR("ns")));
-    return show_text(ui, "%*s%s %5.1f%%", MAX(8 - show_width(ui, str_of(time.text)), 0), "",
-                     time.text, share * 100);
+    struct str percent =
+        share > 0 && share < 0.0005 ? STR("<0.1") : show_text(ui, "%.1f", share * 100);
+    return show_text(ui, "%*s%s %5s%%", MAX(8 - show_width(ui, str_of(time.text)), 0), "",
+                     time.text, percent.ptr);
 }
 
-static void add_allocators(struct ui *ui, int64_t pool)
+static void add_allocators(struct ui *ui, const struct profile *cpu, int64_t pool)
 {
     static const char *const meanings[] = {"It decides how often GC runs",
                                            "It decides how much each cycle marks"};
@@ -30,6 +32,14 @@ static void add_allocators(struct ui *ui, int64_t pool)
                              STR_ARG(name_without_path(a->name))));
     }
     gc_allocators_release(&allocators);
+    page_entry(ui, STR(""), STR("Rows overlap where one of them calls another."));
+    struct buf warning = {0};
+    gc_binary_note(cpu, gc->heaps[gc->settings.choice.basis],
+                   gc->heap_names[gc->settings.choice.basis], &warning);
+    if (warning.len)
+        page_entry(ui, STR("warning"),
+                   show_text(ui, "%.*s.", STR_ARG(str_trim(buf_str(&warning)))));
+    buf_release(&warning);
     for (enum gc_basis basis = 0; basis < GC_BASIS_COUNT; basis++) {
         bool from_start = basis == GC_BY_ALLOCATION && !gc->heaps[basis]->info.duration_ns;
         page_entry(ui, str_of(gc_basis_name(basis)),
@@ -48,8 +58,9 @@ void page_add_gc(struct ui *ui)
         return;
     int64_t pool = gc_pool(&times, choice);
     if (gc->heaps[GC_BY_ALLOCATION])
-        add_allocators(ui, pool);
-    page_heading(ui, "Measured GC time in the whole profile");
+        add_allocators(ui, p, pool);
+    page_heading(ui, p->info.has_base ? "Measured GC time in the whole new profile"
+                                      : "Measured GC time in the whole profile");
     for (enum gc_class kind = 0; kind < GC_CLASS_COUNT; kind++) {
         double ns = (double)times.by_class[kind];
         page_entry(ui, STR(""),

@@ -4,7 +4,7 @@ import shutil
 
 from mock_server import Mock
 from pprof_writer import Writer
-from product import DATA, R1, TENANTD, Case, output, report, run, tags, top
+from product import DATA, R1, TENANTD, Case, output, report, run, screen, tags, top
 
 GC = "GC (estimated)"
 HEAP = TENANTD / "r1/heap.pb.gz"
@@ -67,8 +67,21 @@ class Recorded(Case):
         self.assertRegex(inuse, "^[^\n]*is not measured[^\n]*by retention\n$")
         other = run("-top", f"-gc={DATA / 'prometheus/heap.pb.gz'}", R1)
         self.assertEqual(other.returncode, 0)
-        self.assertIn("another binary", other.stderr)
+        self.assertIn("another binary (prometheus, not tenantd)", other.stderr)
         self.assertIn("no effect without -gc", run("-top", "-gc_basis=inuse", R1).stderr)
+
+    def test_another_binary_stays_on_the_details_page(self):
+        page = screen("i", f"-gc={DATA / 'prometheus/heap.pb.gz'}", R1, size="200x80")
+        self.assertRegex(page, r"warning +\S+ is from another binary")
+
+    def test_json_names_the_basis(self):
+        named = report("-top", f"-gc={HEAP}", "-gc_basis=inuse", R1)["gc"]
+        self.assertEqual(named, {"basis": "inuse", "assists": "keep"})
+
+    def test_a_saved_estimate_is_not_estimated_again(self):
+        saved = self.folder() / "saved.pb.gz"
+        output("-proto", f"-output={saved}", f"-gc={HEAP}", R1)
+        self.assert_fails("already holds an estimate", f"-gc={HEAP}", "-gc_basis=inuse", saved)
 
     def test_wrong_inputs_are_refused(self):
         self.assert_fails("cpu.pb.gz: it is not a heap profile", f"-gc={R2}", R1)
@@ -105,6 +118,35 @@ class Made(Case):
         cpu = Writer().add(WORKER, 100).add("serve;fill", 1, t="x")
         heap = heap_writer().add("runtime.goexit;fill", 1, 0)
         self.assertEqual(self.paths(cpu, heap, "-untagged=t"), {"fill": 100})
+
+    def test_a_deep_site_is_split_by_its_samples_wherever_they_were_cut(self):
+        site = [f"f{i}" for i in range(80)]
+        cpu = Writer().add(WORKER, 100).add(";".join(site[-64:]), 1, t="a")
+        cpu.add(";".join([*site[-62:], "runtime.newobject", "runtime.mallocgc"]), 3, t="b")
+        heap = heap_writer().add(";".join(site), 1, 0)
+        self.assertEqual(self.paths(cpu, heap, "-tag=t=b"), {";".join(site[-62:]): 75})
+
+    def test_a_stack_far_below_the_limit_was_not_cut(self):
+        deep = ";".join(f"f{i}" for i in range(20))
+        cpu = Writer().add(WORKER, 100).add(deep, 1).add("refresh;load", 1, t="x")
+        heap = heap_writer().add("runtime.main;start;refresh;load", 1, 0)
+        whole = {"runtime.main;start;refresh;load": 100}
+        self.assertEqual(self.paths(cpu, heap, "-untagged=t"), whole)
+
+    def test_a_cut_site_that_was_never_sampled_gets_its_callers_back(self):
+        site = ";".join(f"f{i}" for i in range(30))
+        cpu = Writer().add(WORKER, 100).add("serve+mux;f0;f1;f2;f3;f4;other", 1, t="x")
+        cpu.add("timer;f0;f1;f2;f3;busy", 50)
+        heap = heap_writer().add(site, 1, 0).add("f1;f2;f3;" + site, 1, 0)
+        expected = {"serve;mux;" + site: 50, "f1;f2;f3;" + site: 50}
+        self.assertEqual(self.paths(cpu, heap, "-untagged=t"), expected)
+
+    def test_a_name_without_its_type_arguments_joins_every_instance(self):
+        cpu = Writer().add(WORKER, 100).add("main;Map[go.shape.int].Put", 1, t="x")
+        cpu.add("main;Map[go.shape.[]uint8].Put", 3, t="x")
+        heap = heap_writer().add("main;Map[...].Put", 1, 0)
+        expected = {"main;Map[go.shape.int].Put": 25, "main;Map[go.shape.[]uint8].Put": 75}
+        self.assertEqual(self.paths(cpu, heap, "-tag=t=x"), expected)
 
     def test_a_heap_without_bytes_is_refused(self):
         cpu = self.file(Writer().add(WORKER, 100).bytes())

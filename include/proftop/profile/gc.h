@@ -52,6 +52,10 @@ bool gc_check_heap(const struct profile *heap, struct error *err);
 void gc_fit_notes(const struct profile *cpu, const struct profile *heap, const char *name,
                   enum gc_basis basis, struct buf *notes);
 
+/* The one of those warnings that is about the binary. */
+void gc_binary_note(const struct profile *cpu, const struct profile *heap, const char *name,
+                    struct buf *notes);
+
 /* A copy of `cpu` in which the background time belongs to the stacks that allocate, under one
  * frame named GC_FRAME_NAME. Every column keeps its total, and every label its id. `base_heap` is
  * for the base, if `cpu` has one. The profiles must pass their checks. */
