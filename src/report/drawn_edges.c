@@ -2,7 +2,12 @@
 
 enum {
     /* A search gives up after this many links, and the edge stays. */
-    SEARCH_LIMIT = 4000
+    SEARCH_LIMIT = 8000
+};
+
+struct ranked_link {
+    int64_t size;
+    size_t index;
 };
 
 struct search {
@@ -11,6 +16,8 @@ struct search {
     uint32_t *reached_in; /* by node: the number of the last search that got there */
     uint32_t number;
     id_vec queue;
+    struct numbering calls;         /* by caller and callee */
+    VEC(struct ranked_link) ranked; /* for each of those, until they are sorted */
 };
 
 /* True if links that are left lead from the caller of a removed one to its callee. */
@@ -36,11 +43,6 @@ static bool has_detour(struct search *s, const struct link *link)
     return false;
 }
 
-struct ranked_link {
-    int64_t size;
-    size_t index;
-};
-
 static int heaviest_first(const void *left, const void *right)
 {
     const struct ranked_link *a = left;
@@ -48,10 +50,16 @@ static int heaviest_first(const void *left, const void *right)
     return a->size != b->size ? COMPARE(b->size, a->size) : COMPARE(a->index, b->index);
 }
 
-/* A node's links start with its callers, the heaviest first. */
-static bool is_main_caller(const struct trimmed_graph *g, const struct link *link)
+/* From the lightest link into the node, up to the first that is a real call. */
+static void remove_jumps_into(struct search *s, uint32_t node)
 {
-    return g->links.at[g->link_starts[link->other]].other == link->node;
+    struct links callers = trimmed_graph_side(s->g, node, false);
+    for (size_t i = callers.len; i-- > 0 && callers.at[i].residual;) {
+        size_t index =
+            s->ranked.at[numbering_find(&s->calls, pair_key(callers.at[i].other, node))].index;
+        s->removed[index] = true; /* so that the search goes around it */
+        s->removed[index] = has_detour(s, &s->g->links.at[index]);
+    }
 }
 
 void drawn_edges_choose(const struct trimmed_graph *g, const uint32_t *places, uint32_t node_count,
@@ -60,26 +68,24 @@ void drawn_edges_choose(const struct trimmed_graph *g, const uint32_t *places, u
     struct search s = {.g = g,
                        .removed = mem_alloc(g->links.len, 1),
                        .reached_in = mem_alloc(node_count, sizeof(uint32_t))};
-    VEC(struct ranked_link) ranked = {0};
     for (size_t i = 0; i < g->links.len; i++) {
         const struct link *link = &g->links.at[i];
-        s.removed[i] = !link->to_callee || !places[link->node] || !places[link->other];
-        if (!s.removed[i])
-            vec_push(&ranked, (struct ranked_link){link_size(link), i});
-    }
-    vec_sort(&ranked, heaviest_first);
-    for (size_t i = ranked.len; i-- > 0;) {
-        size_t index = ranked.at[i].index;
-        const struct link *link = &g->links.at[index];
-        if (link->residual && !is_main_caller(g, link)) {
-            s.removed[index] = true; /* so that the search goes around it */
-            s.removed[index] = has_detour(&s, link);
+        s.removed[i] = !link->to_callee;
+        if (link->to_callee) {
+            numbering_add(&s.calls, pair_key(link->node, link->other));
+            vec_push(&s.ranked, (struct ranked_link){link_size(link), i});
         }
     }
-    for (size_t i = 0; i < ranked.len; i++)
-        if (!s.removed[ranked.at[i].index])
-            vec_push(out, g->links.at[ranked.at[i].index]);
-    vec_release(&ranked);
+    for (size_t i = g->rows.len; i-- > 0;)
+        remove_jumps_into(&s, g->rows.at[i].node);
+    vec_sort(&s.ranked, heaviest_first);
+    for (size_t i = 0; i < s.ranked.len; i++) {
+        const struct link *link = &g->links.at[s.ranked.at[i].index];
+        if (!s.removed[s.ranked.at[i].index] && places[link->node] && places[link->other])
+            vec_push(out, *link);
+    }
+    vec_release(&s.ranked);
+    numbering_release(&s.calls);
     vec_release(&s.queue);
     free(s.reached_in);
     free(s.removed);

@@ -1,57 +1,84 @@
 #include "drawn_rows.h"
 
-#include "trimmed_graph.h"
+#include <math.h>
 
-struct candidate {
-    double interest;
+#include "label_boxes.h"
+
+struct ranked_row {
+    double rank;
     struct top_row row;
 };
 
-static int by_interest(const void *left, const void *right)
+static int by_rank(const void *left, const void *right)
 {
-    const struct candidate *a = left;
-    const struct candidate *b = right;
-    int order = COMPARE(b->interest, a->interest);
+    const struct ranked_row *a = left;
+    const struct ranked_row *b = right;
+    int order = COMPARE(b->rank, a->rank);
+    order = order ? order : str_compare(a->row.name, b->row.name);
     return order ? order : COMPARE(a->row.node, b->row.node);
 }
 
-/* By node: the weight of its heaviest edge in, and out. */
-struct heaviest {
-    int64_t in, out;
-};
-
-static void find_heaviest(struct selection *s, double factor, struct heaviest *by_node)
+static double bits_of(double part, double whole)
 {
-    const edge_vec *edges = selection_edges(s);
-    for (size_t i = 0; i < edges->len; i++) {
-        const struct edge *edge = &edges->at[i];
-        int64_t size = magnitude(weight_scaled(edge->weight, factor));
-        by_node[edge->callee].in = MAX(by_node[edge->callee].in, size);
-        by_node[edge->caller].out = MAX(by_node[edge->caller].out, size);
-    }
+    double share = part / whole;
+    return share > 0 ? -share * log2(share) : 0;
 }
 
-void drawn_rows_choose(const struct printer *p, top_rows *rows, size_t limit)
+/* The entropy of how weight divides among the links and what stays. An end of the graph has one
+ * bit. As in pprof, negative links are shares of a whole that they do not add to. */
+static double spread(struct links links, double staying)
 {
-    const double passing_on = 0.05; /* the worth of weight that a row only hands to one callee */
-    if (rows->len <= limit)
-        return;
-    struct heaviest *edges = mem_alloc(engine_node_count(p->engine), sizeof *edges);
-    find_heaviest(p->selection, 1, edges);
-    if (p->comparison.base)
-        find_heaviest(p->comparison.base, p->comparison.factor, edges);
-    struct candidate *candidates = mem_alloc(rows->len, sizeof *candidates);
-    for (size_t i = 0; i < rows->len; i++) {
-        const struct top_row *row = &rows->at[i];
-        int64_t size = row_size(row);
-        double joined = (double)MAX(size - edges[row->node].in, 0);
-        double divided = (double)MAX(size - edges[row->node].out, 0);
-        candidates[i] = (struct candidate){
-            (double)magnitude(row->flat) + joined + divided + passing_on * (double)size, *row};
+    if (links.len == 0)
+        return 1;
+    double whole = staying;
+    for (size_t i = 0; i < links.len; i++)
+        if (links.at[i].change.now > 0 || links.at[i].change.base)
+            whole += (double)link_size(&links.at[i]);
+    if (whole == 0)
+        return 0;
+    double bits = 0;
+    for (size_t i = 0; i < links.len; i++)
+        bits += bits_of((double)link_size(&links.at[i]), whole);
+    return bits + (staying > 0 ? bits_of(staying, whole) : 0);
+}
+
+/* In a comparison, the larger side. */
+static double figure_of(int64_t plain, struct change change)
+{
+    int64_t sides = MAX(magnitude(change.base), magnitude(change.now));
+    return (double)(sides ? sides : plain);
+}
+
+void drawn_rows_sort(struct trimmed_graph *g)
+{
+    VEC(struct ranked_row) ranked = {0};
+    for (size_t i = 0; i < g->rows.len; i++) {
+        const struct top_row *row = &g->rows.at[i];
+        double flat = figure_of(row->flat, row->flat_change);
+        double bits = spread(trimmed_graph_side(g, row->node, false), 0) +
+                      spread(trimmed_graph_side(g, row->node, true), flat);
+        double rank = trunc(bits * figure_of(row->cum, row->cum_change)) + flat;
+        vec_push(&ranked, (struct ranked_row){fabs(rank), *row});
     }
-    qsort(candidates, rows->len, sizeof *candidates, by_interest);
-    for (rows->len = 0; rows->len < limit; rows->len++)
-        rows->at[rows->len] = candidates[rows->len].row;
-    free(candidates);
-    free(edges);
+    vec_sort(&ranked, by_rank);
+    for (size_t i = 0; i < ranked.len; i++)
+        g->rows.at[i] = ranked.at[i].row;
+    vec_release(&ranked);
+}
+
+size_t drawn_rows_fit(const struct trimmed_graph *g, const struct printer *p, size_t places)
+{
+    const size_t most = MIN(g->rows.len, places);
+    uint8_t *scopes = mem_alloc(engine_node_count(p->engine), 1);
+    uint8_t *boxes = mem_alloc(engine_node_count(p->engine), 1);
+    for (size_t i = 0; i < most; i++)
+        scopes[g->rows.at[i].node] = BOXES_OF_CUM;
+    if (!p->comparison.base)
+        label_boxes_count(p, scopes, g->node_cutoff, boxes);
+    size_t count = 0;
+    for (size_t taken = 0; count < most && taken < places; count++)
+        taken += 1U + boxes[g->rows.at[count].node];
+    free(boxes);
+    free(scopes);
+    return count;
 }

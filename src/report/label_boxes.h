@@ -15,6 +15,7 @@ struct label_box {
     uint32_t node;
     struct str lines; /* one for each key; escaped, and each with its line end */
     int64_t weight, divisor;
+    int64_t flat; /* the part of the weight that ends at the node */
 };
 
 typedef VEC(struct label_box) label_boxes;
@@ -23,5 +24,9 @@ typedef VEC(struct label_box) label_boxes;
  * node. Sets lighter than `cutoff` are left out. */
 void label_boxes_collect(struct printer *p, const uint8_t *scopes, int64_t cutoff,
                          label_boxes *out);
+/* Adds to `counts`, by node, the places that pprof keeps for its boxes: one for each set of text
+ * labels and one for each size within it, if some of its flat has them. */
+void label_boxes_count(const struct printer *p, const uint8_t *scopes, int64_t cutoff,
+                       uint8_t *counts);
 
 #endif

@@ -22,10 +22,13 @@ static void add_value(const struct sample_labels *l, const struct label *label, 
                       struct buf *out)
 {
     const struct profile *p = l->profile;
+    struct str unit = l->style == LABELS_DRAWN ? engine_query(l->engine)->label_unit : STR("");
     if (label->text)
         buf_add(out, profile_string(p, label->text));
     else if (l->style != LABELS_RAW)
-        buf_puts(out, unit_format(label->number, profile_label_unit(p, label), STR("auto")).text);
+        buf_puts(out, unit_format(label->number, profile_label_unit(p, label),
+                                  unit.len ? unit : STR("auto"))
+                          .text);
     else
         buf_printf(out, "%" PRId64 "%s%.*s", label->number, with_units ? " " : "",
                    STR_ARG(profile_string(p, label->unit)));

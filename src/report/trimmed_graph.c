@@ -17,7 +17,8 @@ int64_t fraction_of(int64_t total, double fraction)
     return part < 0x1p63 ? (int64_t)part : INT64_MAX;
 }
 
-int64_t row_size(const struct top_row *row)
+/* Its cum by absolute value; in a comparison, the larger of the two. */
+static int64_t row_size(const struct top_row *row)
 {
     int64_t sides = MAX(magnitude(row->cum_change.base), magnitude(row->cum_change.now));
     return sides ? sides : magnitude(row->cum);
@@ -60,6 +61,52 @@ static size_t row_limit(const struct printer *p)
     return o->kind == REPORT_TOP || print_is_data(p) ? 0 : GRAPH_NODE_COUNT;
 }
 
+/* A byte for each node. The caller frees it. */
+static uint8_t *mark_rows(const struct trimmed_graph *g, const struct printer *p)
+{
+    uint8_t *marks = mem_alloc(engine_node_count(p->engine), 1);
+    for (size_t i = 0; i < g->rows.len; i++)
+        marks[g->rows.at[i].node] = true;
+    return marks;
+}
+
+static void index_links(struct trimmed_graph *g, uint32_t node_count)
+{
+    free(g->link_starts);
+    g->link_starts = mem_alloc((size_t)node_count + 1, sizeof *g->link_starts);
+    for (size_t i = 0; i < g->links.len; i++)
+        g->link_starts[g->links.at[i].node + 1]++;
+    for (uint32_t i = 0; i < node_count; i++)
+        g->link_starts[i + 1] += g->link_starts[i];
+}
+
+/* All of them, however light. */
+static void find_links(struct trimmed_graph *g, const struct printer *p)
+{
+    uint8_t *kept = g->whole ? NULL : mark_rows(g, p);
+    struct link_sources from = {.now = selection_subgraph(p->selection, kept)};
+    if (p->comparison.base)
+        from.base = selection_subgraph(p->comparison.base, kept);
+    if (p->mean)
+        from.divisors = totals_edge_divisors(p, kept);
+    links_join(p->engine, &p->comparison, &from, ID_NONE, &g->links);
+    subgraph_release(&from.now);
+    subgraph_release(&from.base);
+    subgraph_release(&from.divisors);
+    free(kept);
+    index_links(g, engine_node_count(p->engine));
+}
+
+static void sort_rows(struct trimmed_graph *g, const struct printer *p)
+{
+    if (!is_drawn(p)) {
+        top_rows_sort(&g->rows, p->options->by_cum ? TOP_BY_CUM : TOP_BY_FLAT);
+        return;
+    }
+    find_links(g, p);
+    drawn_rows_sort(g);
+}
+
 void trimmed_graph_init(struct trimmed_graph *g, const struct printer *p)
 {
     const struct report_options *o = p->options;
@@ -78,12 +125,16 @@ void trimmed_graph_init(struct trimmed_graph *g, const struct printer *p)
     }
     g->before_node_count = g->rows.len;
     g->dropped_nodes = all - g->rows.len;
+    g->whole = g->rows.len == all;
+    sort_rows(g, p);
     size_t limit = row_limit(p);
     if (limit && is_drawn(p))
-        drawn_rows_choose(p, &g->rows, limit);
-    top_rows_sort(&g->rows, o->by_cum ? TOP_BY_CUM : TOP_BY_FLAT);
-    g->rows.len = limit ? MIN(g->rows.len, limit) : g->rows.len;
-    g->whole = g->rows.len == all;
+        limit = drawn_rows_fit(g, p, limit);
+    if (limit && limit < g->rows.len) {
+        g->rows.len = limit;
+        g->whole = false;
+        sort_rows(g, p);
+    }
     for (size_t i = 0; p->mean && i < g->rows.len; i++) {
         struct top_row *row = &g->rows.at[i];
         row->flat = mean_of(row->flat, p->divisors.flat[row->node]);
@@ -96,15 +147,6 @@ void trimmed_graph_release(struct trimmed_graph *g)
     vec_release(&g->rows);
     vec_release(&g->links);
     free(g->link_starts);
-}
-
-/* A byte for each node. The caller frees it. */
-static uint8_t *mark_rows(const struct trimmed_graph *g, const struct printer *p)
-{
-    uint8_t *marks = mem_alloc(engine_node_count(p->engine), 1);
-    for (size_t i = 0; i < g->rows.len; i++)
-        marks[g->rows.at[i].node] = true;
-    return marks;
 }
 
 /* As in pprof, an edge into a node whose values cancel, and which so has no row, is never cut. */
@@ -124,26 +166,12 @@ static void trim_links(struct trimmed_graph *g, const uint8_t *is_row)
 
 void trimmed_graph_link(struct trimmed_graph *g, const struct printer *p)
 {
+    if (!g->link_starts)
+        find_links(g, p);
     uint8_t *is_row = mark_rows(g, p);
-    const uint8_t *kept = g->whole ? NULL : is_row;
-    struct link_sources from = {.now = selection_subgraph(p->selection, kept)};
-    if (p->comparison.base)
-        from.base = selection_subgraph(p->comparison.base, kept);
-    if (p->mean)
-        from.divisors = totals_edge_divisors(p, kept);
-    links_join(p->engine, &p->comparison, &from, ID_NONE, &g->links);
-    subgraph_release(&from.now);
-    subgraph_release(&from.base);
-    subgraph_release(&from.divisors);
     trim_links(g, is_row);
     free(is_row);
-
-    uint32_t count = engine_node_count(p->engine);
-    g->link_starts = mem_alloc((size_t)count + 1, sizeof *g->link_starts);
-    for (size_t i = 0; i < g->links.len; i++)
-        g->link_starts[g->links.at[i].node + 1]++;
-    for (uint32_t i = 0; i < count; i++)
-        g->link_starts[i + 1] += g->link_starts[i];
+    index_links(g, engine_node_count(p->engine));
 }
 
 struct links trimmed_graph_side(const struct trimmed_graph *g, uint32_t node, bool callees)
@@ -221,7 +249,8 @@ void trimmed_graph_print_header(const struct trimmed_graph *g, struct printer *p
     if (p->total == 0)
         return;
     print_dropped(p, g->dropped_nodes, "node", "cum", p->options->node_fraction);
-    if (is_drawn(p))
+    /* pprof has no count of edges if -nodecount was in force and removed nothing. */
+    if (is_drawn(p) && (!row_limit(p) || g->rows.len < g->before_node_count))
         print_dropped(p, g->dropped_edges, "edge", "freq", p->options->edge_fraction);
     if (g->rows.len < g->before_node_count)
         buf_printf(p->out, "Showing top %zu nodes out of %zu\n", g->rows.len, g->before_node_count);

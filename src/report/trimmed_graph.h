@@ -8,7 +8,7 @@
 #include "printer.h"
 
 struct trimmed_graph {
-    top_rows rows; /* sorted by their sums, even if they are means */
+    top_rows rows; /* sorted by their sums, even if they are means; or for a drawing, by rank */
     size_t dropped_nodes, before_node_count;
     bool whole; /* no row was removed by the cutoff or by the count */
     int64_t node_cutoff, edge_cutoff;
@@ -36,8 +36,6 @@ void trimmed_graph_mark_inlining(struct trimmed_graph *g, const struct printer *
 /* Picks the one unit that the rows are printed in, and prints the header. */
 void trimmed_graph_print_header(const struct trimmed_graph *g, struct printer *p);
 
-/* Its cum by absolute value; in a comparison, the larger of the two. */
-int64_t row_size(const struct top_row *row);
 /* A share of a total, as trimming takes it. */
 int64_t fraction_of(int64_t total, double fraction);
 

@@ -58,8 +58,14 @@ class CallGraph(Case):
     def test_eighty_rows_by_default_in_text_only(self):
         path = CASES / "gzip-members.pb.gz"
         self.assertIn("Showing top 80 nodes", output("-tree", "-nodefraction=0", path))
-        self.assertEqual(output("-dot", "-nodefraction=0", path).count('id="node'), 80)
         self.assertGreater(len(report("-tree", path)["rows"]), 80)
+
+    def test_label_boxes_take_some_of_a_drawings_eighty_places(self):
+        for labels, nodes in [({}, 80), ({"tenant": "a"}, 40), ({"tenant": "a", "bytes": 8}, 27)]:
+            writer = Writer()
+            for i in range(100):
+                writer.add(f"f{i}", 10, **labels)
+            self.assertEqual(output("-dot", self.file(writer.bytes())).count('id="node'), nodes)
 
     def test_a_drawing_leaves_out_a_jump_that_other_edges_explain(self):
         self.assertEqual(

@@ -5,10 +5,9 @@ import os
 import resource
 import signal
 import subprocess
-import unittest
 
 from pprof_writer import Writer
-from product import BUILD, ENV, PROFTOP, Case, output, report, run
+from product import ENV, PROFTOP, Case, needs_address_limit, output, report, run
 
 LONG_NAME = "f" * 50_000
 
@@ -25,7 +24,7 @@ class LongReports(Case):
         quiet = subprocess.DEVNULL
         return subprocess.Popen([PROFTOP, *args], stdout=quiet, stderr=quiet, env=ENV, **options)
 
-    @unittest.skipIf("san" in BUILD.name, "a sanitizer needs terabytes of address space")
+    @needs_address_limit
     def test_a_report_can_be_larger_than_the_memory(self):
         def cap():
             resource.setrlimit(resource.RLIMIT_DATA, (48 << 20,) * 2)

@@ -11,7 +11,7 @@ import subprocess
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 
-import readings
+import extracts
 from peer import EXACT, SAME_LAYOUT, pprof
 from product import CASES, DATA, PUBLIC, TENANTD, Case, needs_public, output, report, run, table
 
@@ -19,20 +19,20 @@ SEED = os.environ.get("PEER_SEED", "")
 ROUNDS = int(os.environ.get("PEER_ROUNDS", "1"))
 COMBINATIONS = 3
 
-READINGS = {
-    "-top": readings.lines,
-    "-tree": readings.tree,
-    "-peek": readings.tree,
-    "-traces": readings.traces,
-    "-tags": readings.tags,
-    "-list": readings.listing,
-    "-dot": readings.dot,
-    "-raw": readings.raw,
+EXTRACTS = {
+    "-top": extracts.lines,
+    "-tree": extracts.tree,
+    "-peek": extracts.tree,
+    "-traces": extracts.traces,
+    "-tags": extracts.tags,
+    "-list": extracts.listing,
+    "-dot": extracts.dot,
+    "-raw": extracts.raw,
     "-proto": None,
-    "-files": readings.flat_by_file,
+    "-files": extracts.flat_by_file,
     "-comments": str.splitlines,
 }
-REPORTS = list(READINGS) if SAME_LAYOUT else ["-top", "-tree", "-peek", "-files"]
+REPORTS = list(EXTRACTS) if SAME_LAYOUT else ["-top", "-tree", "-peek", "-files"]
 FILTERED = [name for name in REPORTS if name != "-comments"]
 UNPACKERS = {".lz4": "lz4", ".zst": "zstd"}
 
@@ -111,7 +111,6 @@ def spelled_out(name, flags):
     without = {
         "-files": ("-lines", "-filefunctions", "-addresses", "-mean", "-drop_negative"),
         "-list": ("-drop_negative",),
-        "-dot": ("-nodecount=9",),  # the two choose their nodes differently
     }
     flags = [flag for flag in flags if flag not in without.get(name, ())]
     return {
@@ -119,7 +118,6 @@ def spelled_out(name, flags):
         "-peek": ["-peek=."],
         "-list": ["-list=.|^$", "-unit=ns"],
         "-tags": ["-tags", "-unit=ns"],  # or pprof adds up sizes that it prints alike
-        "-dot": ["-dot", "-nodecount=0"],
     }.get(name, [name]) + flags
 
 
@@ -134,9 +132,9 @@ class EveryProfile(Case):
         sides = []
         for args in ([*kept, saved], [*flags, "-relative_percentages", subject.unpacked]):
             graph = pprof("-peek=.|^$", "-addresses", "-unit=ns", *args, may_match_nothing=True)
-            sides.append(readings.tree(graph.partition("Showing nodes")[2]))
+            sides.append(extracts.tree(graph.partition("Showing nodes")[2]))
             if subject.labels[0][0] != "none":
-                rows = readings.tags(pprof("-tags", "-unit=ns", *args))
+                rows = extracts.tags(pprof("-tags", "-unit=ns", *args))
                 sides[-1] += sorted(row for row in rows if not re.search(r"^ 0\b|Total 0 |^$", row))
         return sides
 
@@ -148,8 +146,8 @@ class EveryProfile(Case):
         theirs = pprof(*args, subject.unpacked, may_match_nothing=True)
         if theirs == "" and name in ("-peek", "-list"):  # pprof fails on an empty selection
             return re.findall(r"(?m)% +\| |^ROUTINE", ours), []
-        ours = ours if name == "-dot" else readings.bare(ours)
-        return [READINGS[name](readings.evened(text)) for text in (ours, theirs)]
+        ours = ours if name == "-dot" else extracts.bare(ours)
+        return [EXTRACTS[name](extracts.evened(text)) for text in (ours, theirs)]
 
     def unpack(self, path):
         """pprof reads one layer of gzip with nothing after it, and neither LZ4 nor zstd."""

@@ -4,7 +4,7 @@ import re
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 
-import readings
+import extracts
 from explorer import shown_commands
 from peer import EXACT, SAME_LAYOUT, comparable, pprof
 from pprof_writer import Writer
@@ -202,9 +202,9 @@ class Peer(Case):
 
     def test_other_reports_of_a_difference(self):
         old, new = TENANTD / "r1", TENANTD / "r2"
-        reports = [("-tree", readings.tree), ("-peek=.", readings.tree)]
+        reports = [("-tree", extracts.tree), ("-peek=.", extracts.tree)]
         if SAME_LAYOUT:
-            reports += [("-dot", readings.dot), ("-traces", readings.traces)]
+            reports += [("-dot", extracts.dot), ("-traces", extracts.traces)]
         for name, read in reports:
             self.assert_same(
                 [

@@ -62,7 +62,7 @@ def raw(text):
 
 
 def dot(text):
-    """The nodes with their figures, and the edges that jump over nothing."""
+    """The nodes with their figures, and the edges."""
 
     def unquoted(name):
         name = bare(re.sub(r"\\+", r"\\", name)).replace(r"\l", "\n")
@@ -70,10 +70,10 @@ def dot(text):
 
     figures = r"(?:0|\S+ \(\S+%\))(?:(?: |\\n)of \S+ \(\S+%\))?"
     nodes = re.findall(rf'(?m)^N\d+ \[label=".*\\n({figures})" id=.* tooltip="(.*)" color=', text)
-    edge = r'(?m)^N\d+ -> N[1-9]\d* \[label="(.*?)" .*labeltooltip="(.* -> .*)"'
+    edge = r'(?m)^N\d+ -> N[1-9]\d* \[label="(.*?)" .*labeltooltip="(.* (?:->|\.\.\.) .*\))"'
     edges = re.findall(edge, text)
     assert len(nodes) == len(re.findall(r"(?m)^N\d+ \[", text))
-    legend = re.findall(r'((?:Showing nodes|Dropped \d+ )[^\\"]*)\\l', text)
+    legend = re.findall(r'((?:Showing |Dropped \d+ )[^\\"]*)\\l', text)
     return legend + sorted((figure, unquoted(name)) for figure, name in nodes + edges)
 
 
