@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "proftop/collect/sets.h"
 #include "proftop/io/file.h"
 #include "proftop/io/new_file.h"
 
@@ -58,7 +59,12 @@ enum report_outcome output_write_file(const struct workspace *w, const char *pat
                                       struct file_content content, struct error *err)
 {
     struct filling f = {.err = err};
-    if (!check_not_an_input(w, path, err) || !new_file_open(&f.file, path, err))
+    if (!check_not_an_input(w, path, err) ||
+        (sets_is_folder(path) && !error_set(err, "it is a folder")))
+        return fail_write(path, err);
+    if (content.only_check)
+        return REPORT_DONE;
+    if (!new_file_open(&f.file, path, err))
         return fail_write(path, err);
     enum report_outcome outcome = REPORT_DONE;
     if (content.report)

@@ -76,6 +76,11 @@ static bool check_usage(const struct options *o, struct error *err)
     }
     if (o->sources.len == 0 && !o->fetch.pyroscope.server.len) {
         error_set(err, "no profile was named");
+        const struct str values[] = {o->settings.gc.heap, o->settings.report.argument};
+        for (size_t i = 0; i < COUNT_OF(values); i++)
+            if (values[i].len && file_exists(values[i].ptr))
+                return error_hint(err, "%s was taken for the value of the flag before it; %s",
+                                  values[i].ptr, i ? "that needs a pattern" : "try -gc=auto");
         return error_hint(
             err,
             "usage: proftop [flags] SOURCE...; - is standard input, and -help lists the flags");

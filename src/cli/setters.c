@@ -85,7 +85,10 @@ bool set_report(const struct flag_call *call)
         return true;
     if (report->kind != REPORT_NONE && report->kind != kind) {
         error_set(call->err, "another report has already been asked for");
-        return error_hint(call->err, "print one report at a time");
+        bool drawn_flame =
+            MIN(kind, report->kind) == REPORT_SVG && MAX(kind, report->kind) == REPORT_FLAME;
+        return error_hint(call->err, drawn_flame ? "-flame -format=svg draws the flame graph"
+                                                 : "print one report at a time");
     }
     report->kind = kind;
     report->argument = call->value;

@@ -165,7 +165,8 @@ static void print_nodes(const struct drawing *d)
         buf_printf(p->out, "N%zu [label=\"", i + 1);
         add_name_lines(p->out, &engine_nodes(p->engine)[row->node]);
         add_figures(p, row);
-        buf_printf(p->out, "\" id=\"node%zu\" fontsize=%ld shape=box tooltip=\"", i + 1, font);
+        buf_printf(p->out, "\" id=\"node%zu\" fontsize=%ld shape=box%s tooltip=\"", i + 1, font,
+                   str_is(row->name, GC_FRAME_NAME) ? " style=\"filled,dashed\"" : "");
         markup_add_dot(p->out, row->name, TOOLTIP_WIDTH, DOT_TOOLTIP);
         buf_printf(p->out, " (%s)\" color=\"%s\" fillcolor=\"%s\"]\n", figure_of(p, cum).text,
                    colour_of(p, cum, false).text, colour_of(p, cum, true).text);

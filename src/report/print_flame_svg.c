@@ -37,6 +37,7 @@ static double scatter(struct str text)
 static struct figure colour_of(const struct printer *p, const struct flame_frame *frame)
 {
     const uint32_t grey = 0xe2e2e2;
+    const uint32_t violet = 0xd5c4ee;
     struct change cum = frame->cum;
     if (p->comparison.base) {
         double larger = (double)MAX(magnitude(cum.base), magnitude(cum.now));
@@ -46,6 +47,8 @@ static struct figure colour_of(const struct printer *p, const struct flame_frame
     }
     if (frame->depth == 0)
         return markup_blend(grey, grey, 0);
+    if (str_is(frame->name, GC_FRAME_NAME))
+        return markup_blend(violet, violet, 0);
     if (cum.now < 0)
         return markup_blend(0xb5d3f8, 0x84b6f4, scatter(frame->name));
     if (name_is_runtime(frame->name))

@@ -1,6 +1,9 @@
 #include "proftop/report/report.h"
 
+#include "proftop/engine/regex.h"
+#include "proftop/report/command_line.h"
 #include "proftop/report/explain.h"
+#include "proftop/report/file_forms.h"
 
 #include "printer.h"
 #include "totals.h"
@@ -140,6 +143,8 @@ enum report_outcome report_send(const struct workspace *w, const struct settings
     if (report->traits & HAS_NAMES)
         explain_missing_symbols(w->engine, notes);
     bool ok = report->print(&p, err);
+    if (ok)
+        file_form_note(&options, notes);
     if (ok && !outlet.closed)
         sink.put(sink.context, buf_str(&outlet.pending));
     buf_release(&outlet.pending);
@@ -174,5 +179,17 @@ bool print_tag_scope(const struct printer *p, struct tag_scope *scope, struct er
 bool print_fail_no_match(const struct printer *p, struct error *err)
 {
     error_set(err, "no matches found for regexp: %.*s", STR_ARG(p->options->argument));
-    return error_hint(err, "it must match a function's name; -top shows them");
+    if (engine_find_node(p->engine, p->options->argument) == ID_NONE)
+        return error_hint(err, "it must match a function's name; -top shows them");
+    struct buf pattern = {0};
+    struct arena arena = {0};
+    regex_quote(&pattern, p->options->argument);
+    if (!str_equal(buf_str(&pattern), p->options->argument))
+        error_hint(err, "as a pattern, that name is -%s=%.*s", reports[p->options->kind].name,
+                   STR_ARG(shell_quote(buf_str(&pattern), &arena)));
+    else
+        error_hint(err, "the selection has no samples in that function");
+    arena_release(&arena);
+    buf_release(&pattern);
+    return false;
 }

@@ -14,14 +14,15 @@ bool ui_save(struct ui *ui, struct str path, struct file_content content)
 {
     const char *name = arena_str(&ui->scratch, path).ptr;
     struct error err;
-    if (ui->host->file_exists(name) && !str_equal(path, buf_str(&ui->to_replace))) {
-        ui->to_replace.len = 0;
+    if (ui->host->file_exists(name) && !str_equal(path, buf_str(&ui->to_replace)))
+        content = (struct file_content){.only_check = true};
+    ui->to_replace.len = 0;
+    bool ok = ui->host->write_file(ui->workspace, name, content, &err) != REPORT_ERROR;
+    if (ok && content.only_check) {
         buf_add(&ui->to_replace, path);
         ui_say(ui, MESSAGE_WARNING, "%s exists; Enter again replaces it", name);
         return false;
     }
-    ui->to_replace.len = 0;
-    bool ok = ui->host->write_file(ui->workspace, name, content, &err) != REPORT_ERROR;
     if (content.report)
         restore_view(ui);
     if (ok)
@@ -77,6 +78,8 @@ static void apply_settings(struct ui *ui, const struct settings *settings)
         ui_set_current(ui, node);
     if (settings->report.sort_given)
         top_sort_by_cum(ui, settings->report.by_cum);
+    if (settings->report.mean && !ui->report.mean)
+        ui_say(ui, MESSAGE_WARNING, SUMS_ON_SCREEN);
     ui->report = settings->report;
     ui->overlay = PANE_TOP;
     if (filters_changed)

@@ -2,50 +2,10 @@
  */
 #include "proftop/base/path.h"
 #include "proftop/engine/regex.h"
+#include "proftop/report/file_forms.h"
 
 #include "commands.h"
 #include "page.h"
-
-/* The first row that ends a name decides. Without a kind, it is the active pane's report. */
-static const struct form {
-    const char *ending;
-    enum report_kind kind;
-    enum report_format format;
-    const char *what;
-    bool offered; /* by Tab */
-} forms[] = {
-    {".txt", REPORT_NONE, FORMAT_TEXT, "this pane as text", true},
-    {".json", REPORT_NONE, FORMAT_JSON, "this pane as JSON", true},
-    {".csv", REPORT_NONE, FORMAT_CSV, "this pane as CSV", true},
-    {".flame.svg", REPORT_FLAME, FORMAT_SVG, "the flame graph, drawn", true},
-    {".graph.svg", REPORT_SVG, FORMAT_SVG, "the call graph, drawn by Graphviz", true},
-    {".svg", REPORT_FLAME, FORMAT_SVG, "the flame graph, drawn; .graph.svg is the call graph",
-     false},
-    {".pb.gz", REPORT_PROTO, FORMAT_TEXT, "the selection as a pprof profile", true},
-    {".pprof", REPORT_PROTO, FORMAT_TEXT, "the selection as a pprof profile", false},
-    {".prof", REPORT_PROTO, FORMAT_TEXT, "the selection as a pprof profile", false},
-    {".pb", REPORT_PROTO, FORMAT_TEXT, "the selection as a gzipped pprof profile", false},
-    {".folded", REPORT_FOLDED, FORMAT_TEXT, "each call path with its weight", true},
-    {".collapsed", REPORT_FOLDED, FORMAT_TEXT, "each call path with its weight", false},
-    {".dot", REPORT_DOT, FORMAT_TEXT, "the call graph for Graphviz", true},
-    {".gv", REPORT_DOT, FORMAT_TEXT, "the call graph for Graphviz", false},
-    {".flame", REPORT_FLAME, FORMAT_TEXT, "the flame graph as text", true},
-    {".tree", REPORT_TREE, FORMAT_TEXT, "the call graph as text", true},
-    {".traces", REPORT_TRACES, FORMAT_TEXT, "each sample with its labels and stack", true},
-    {".raw", REPORT_RAW, FORMAT_TEXT, "the samples, locations and mappings as stored", true},
-    {".comments", REPORT_COMMENTS, FORMAT_TEXT, "the profile's comments", true},
-};
-
-/* NULL if no ending fits. */
-static const struct form *form_of(struct str name)
-{
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        struct str ending = str_of(forms[i].ending);
-        if (name.len >= ending.len && str_equal_fold(str_tail(name, name.len - ending.len), ending))
-            return &forms[i];
-    }
-    return NULL;
-}
 
 static struct str pattern_for(struct ui *ui, struct str name)
 {
@@ -77,7 +37,7 @@ static struct report_options report_of_pane(struct ui *ui)
     return report;
 }
 
-static struct report_options report_of_form(struct ui *ui, const struct form *form)
+static struct report_options report_of_form(struct ui *ui, const struct file_form *form)
 {
     struct report_options report = form->kind ? ui_settings(ui).report : report_of_pane(ui);
     report.kind = form->kind ? form->kind : report.kind;
@@ -86,28 +46,47 @@ static struct report_options report_of_form(struct ui *ui, const struct form *fo
     return report;
 }
 
+/* Says what the name alone does not. */
+static void explain_export(struct ui *ui, struct str name, enum report_kind kind)
+{
+    const struct file_form *form = file_form_of(name);
+    if (!form || !form->offered)
+        note_add(&ui->message, "It holds %s.", (form ? form : file_forms)->what);
+    if (ui->view.zoom_depth && (kind == REPORT_FLAME || kind == REPORT_FOLDED))
+        note_add(&ui->message, "It has the whole selection: a zoom is not a filter.");
+}
+
 static bool export_to(struct ui *ui, struct str text)
 {
     struct buf path = {0};
     path_expand_home(&path, str_trim(text));
     struct str name = arena_take(&ui->scratch, &path);
-    const struct form *form = form_of(name);
+    const struct file_form *form = file_form_of(name);
     if (name.len == 0)
         return true;
+    if (file_form_is_foreign(name)) {
+        ui_say(ui, MESSAGE_ERROR,
+               "proftop draws only SVG; end the name in .flame.svg or .graph.svg");
+        return false;
+    }
     struct settings settings = {.query = ui->view.query,
-                                .report = report_of_form(ui, form ? form : &forms[0])};
+                                .report = report_of_form(ui, form ? form : file_forms)};
     settings.report.output = name;
-    if (settings.report.kind != REPORT_NONE)
-        return ui_run_report(ui, &settings, name);
-    if (settings.report.format == FORMAT_TEXT)
-        return ui_save(ui, name, (struct file_content){.text = page_text(ui)});
-    ui_say(ui, MESSAGE_ERROR, "this page is only text; end the name in .txt");
-    return false;
+    if (settings.report.kind == REPORT_NONE && settings.report.format != FORMAT_TEXT) {
+        ui_say(ui, MESSAGE_ERROR, "this page is only text; end the name in .txt");
+        return false;
+    }
+    bool ok = settings.report.kind == REPORT_NONE
+                  ? ui_save(ui, name, (struct file_content){.text = page_text(ui)})
+                  : ui_run_report(ui, &settings, name);
+    if (ok)
+        explain_export(ui, name, settings.report.kind);
+    return ok;
 }
 
 static void explain_name(struct ui *ui, struct str text)
 {
-    const struct form *form = form_of(str_trim(text));
+    const struct file_form *form = file_form_of(str_trim(text));
     if (form) {
         ui_say(ui, MESSAGE_INFO, "writes %s", form->what);
         return;
@@ -122,14 +101,14 @@ static void complete_name(struct ui *ui, struct str text, struct arena *arena, s
 {
     (void)ui;
     text = str_trim(text);
-    const struct form *typed = form_of(text);
+    const struct file_form *typed = file_form_of(text);
     size_t dot = str_find_last(text, '.');
     struct str stem = typed ? str_head(text, text.len - strlen(typed->ending)) : text;
     struct str start = typed || dot == STR_NOT_FOUND ? STR("") : str_tail(text, dot);
     const char *name = stem.len == start.len || str_ends(stem, "/") ? "profile" : "";
     /* What follows the last dot is the start of an ending, or else part of the name. */
     for (size_t before = out->len, pass = 0; pass < 2 && out->len == before; pass++) {
-        for (const struct form *form = forms; form < forms + COUNT_OF(forms); form++)
+        for (const struct file_form *form = file_forms; form->ending; form++)
             if (form->offered && str_equal(str_head(str_of(form->ending), start.len), start))
                 vec_push(out, arena_printf(arena, "%.*s%s%s",
                                            STR_ARG(str_head(stem, stem.len - start.len)), name,

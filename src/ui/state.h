@@ -110,6 +110,7 @@ void ui_say_filter_notes(struct ui *ui);
 struct str ui_emptiness(struct ui *ui);
 
 /* command_prompt.c */
+#define SUMS_ON_SCREEN "the panes show sums, even with -mean; :top and :tree print means"
 /* Writes a file. One that exists is replaced only when this is called for it twice running. */
 bool ui_save(struct ui *ui, struct str path, struct file_content content);
 /* Shows a report on a page, or saves it to its file. The view stays as it is. */

@@ -39,6 +39,8 @@ struct ui *ui_new(const struct workspace *w, const struct ui_host *host,
     ui_fit_panes(ui);
     ui_say_filter_notes(ui);
     explain_missing_symbols(ui->engine, &ui->message);
+    if (ui->report.mean)
+        note_add(&ui->message, SUMS_ON_SCREEN);
     return ui;
 }
 

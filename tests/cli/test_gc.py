@@ -74,6 +74,10 @@ class Recorded(Case):
         page = screen("i", f"-gc={DATA / 'prometheus/heap.pb.gz'}", R1, size="200x80")
         self.assertRegex(page, r"warning +\S+ is from another binary")
 
+    def test_likely_slips_get_the_right_command(self):
+        self.assertIn(r"-peek='GC \(estimated\)'", run(f"-peek={GC}", "-gc=auto", R1).stderr)
+        self.assertIn("try -gc=auto", run("-top", "-gc", R1).stderr)
+
     def test_json_names_the_basis(self):
         named = report("-top", f"-gc={HEAP}", "-gc_basis=inuse", R1)["gc"]
         self.assertEqual(named, {"basis": "inuse", "assists": "keep"})

@@ -87,6 +87,18 @@ class CallGraph(Case):
     def test_a_unit_cannot_end_a_string(self):
         self.assert_fails("cannot be the unit", "-dot", '-unit=x"', "-sample_index=0", R1)
 
+    def test_a_file_whose_name_misleads_gets_a_warning(self):
+        folder = self.folder()
+        for flags, name, text in [
+            ("-flame", "f.svg", "holds plain text; for SVG, use -flame -format=svg"),
+            ("-top", "a.pb.gz", "holds plain text; for a pprof profile, use -proto"),
+            ("-format=csv", "a.json", "holds CSV; for JSON"),
+            ("-dot", "a.png", "draws only SVG"),
+        ]:
+            self.assertIn(text, run(flags, f"-output={folder / name}", R1).stderr)
+        self.assertEqual(run("-proto", f"-output={folder}/a.prof", R1).stderr, "")
+        self.assert_fails("-flame -format=svg draws", "-flame", "-svg", R1)
+
     def with_path(self, folder):
         command = [PROFTOP, "-svg", f"-output={folder}/graph.svg", R1]
         env = {**ENV, "PATH": str(folder)}

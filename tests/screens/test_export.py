@@ -1,5 +1,7 @@
 """The forms that e offers beyond the pane's own, and the same reports at the : prompt."""
 
+import shutil
+
 from product import R1, Case, output, screen, top
 
 
@@ -36,6 +38,30 @@ class Export(Case):
         self.assertIn("export to: a.pb.gz", screen("ea.p<Tab>", R1))
         self.assertIn("export to: profile.json", screen("e<Tab><Tab><Tab>", R1))
         self.assertIn("export to: v1.2.txt", screen("ev1.2<Tab><Tab>", R1))
+
+    def test_what_the_name_does_not_say_is_said(self):
+        folder = self.folder()
+        for keys, name, text in [
+            ("", "a.peek", "It holds this pane as text"),
+            ("", "a.svg", "It holds the flame graph"),
+            ("4j<Enter>", "b.flame.svg", "a zoom is not a filter"),
+        ]:
+            self.assertIn(text, screen(f"{keys}e{folder / name}<Enter>", R1, size="200x24"))
+
+    def test_a_name_that_cannot_be_written_is_refused_at_once(self):
+        folder = self.folder()
+        source = shutil.copy(R1, folder)
+        for name, text in [
+            (folder / "a.png", "draws only SVG"),
+            (source, "one of the profiles being read"),
+            (folder, "it is a folder"),
+        ]:
+            self.assertIn(text, screen(f"e{name}<Enter>", source, size="200x24"))
+        self.assertEqual(len(list(folder.iterdir())), 1)
+
+    def test_the_panes_do_not_pass_for_means(self):
+        self.assertIn("the panes show sums", screen("", "-mean", R1))
+        self.assertIn("the panes show sums", screen(":mean<Enter>", R1))
 
     def test_a_page_has_no_data_form(self):
         self.assertIn("only text", screen(f"?e{self.folder()}/a.json<Enter>", R1))

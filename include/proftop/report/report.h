@@ -134,6 +134,7 @@ struct file_content {
     const struct settings *report;
     struct buf *notes; /* for the report's warnings */
     struct str text;
+    bool only_check; /* nothing is written: it asks whether the name would be refused */
 };
 
 #endif
