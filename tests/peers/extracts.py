@@ -17,8 +17,9 @@ def bare(text):
 
 def evened(text):
     """pprof's values pass through a double, and its share of the duration can overflow."""
-    text = re.sub(r"(?<![\w.])[1-9]\d{15,}(?=ns|B|\n)", lambda m: str(int(float(m[0]))), text)
-    return re.sub(r"(?<=Total samples = )(\S+ )\(\d{10,}\.\d\d%\)", r"\1", text)
+    huge = r"[1-9](?<![\w.].)\d{15,}(?=ns|B|\n)"
+    text = re.sub(huge, lambda m: str(int(float(m[0]))), text)
+    return re.sub(r"(Total samples = \S+ )\(\d{10,}\.\d\d%\)", r"\1", text)
 
 
 def lines(text):

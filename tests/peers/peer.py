@@ -17,7 +17,7 @@ def pprof(*args, may_match_nothing=False):
         [PEER / "pprof", "-symbolize=none", *map(str, args)],
         capture_output=True,
         cwd=TOP,
-        env={**ENV, "GOGC": "400"},
+        env={**ENV, "GOGC": "off", "GOMEMLIMIT": "1GiB", "GOMAXPROCS": "1"},
         timeout=300,
         check=False,
     )

@@ -146,6 +146,8 @@ class EveryProfile(Case):
         theirs = pprof(*args, subject.unpacked, may_match_nothing=True)
         if theirs == "" and name in ("-peek", "-list"):  # pprof fails on an empty selection
             return re.findall(r"(?m)% +\| |^ROUTINE", ours), []
+        if ours == theirs:  # as most are, and evening out the long ones takes seconds
+            return [], []
         ours = ours if name == "-dot" else extracts.bare(ours)
         return [EXTRACTS[name](extracts.evened(text)) for text in (ours, theirs)]
 
