@@ -10,7 +10,6 @@ enum {
     TALL = 30,        /* from here, the active pane need not borrow rows from the others */
     CALLERS_ROWS = 7, /* that Tags leaves to the pane below it */
     BARE_SOURCE_ROWS = 2,
-    FUNCTIONS_PROBED = 256,
 };
 
 /* Cuts `height` rows off the top of `rest`. */
@@ -41,14 +40,10 @@ static int rows_for_tags(const struct ui *ui, int most)
     return MIN(rows, most);
 }
 
-/* Where hardly a function names its file, Source gets room only when asked for. */
+/* In a profile without files, Source gets room only when asked for. */
 static bool source_needs_room(const struct ui *ui)
 {
-    const struct profile *p = engine_profile(ui->engine);
-    for (size_t i = 0; i < p->functions.len; i += p->functions.len / FUNCTIONS_PROBED + 1)
-        if (profile_string(p, p->functions.at[i].file).len)
-            return true;
-    return ui->active == PANE_SOURCE || ui->roomy == PANE_SOURCE;
+    return ui->has_files || ui->active == PANE_SOURCE || ui->roomy == PANE_SOURCE;
 }
 
 /* Top; Source beside Tags or Callers; Flame. */
@@ -117,5 +112,8 @@ struct rect ui_pane_rect(const struct ui *ui, enum pane_id pane)
     else
         arrange_wide(ui, body, rects);
     take_rows(&rects[pane], 1);
+    /* Only the lowest panes make way for a long message, so that the others do not move. */
+    int above_note = body.y + body.height - ui->note_rows - rects[pane].y;
+    rects[pane].height = MIN(rects[pane].height, MAX(above_note, 1));
     return rects[pane];
 }

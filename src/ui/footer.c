@@ -83,15 +83,34 @@ static void draw_hints(struct ui *ui, struct area line, bool flush_right)
     vec_release(&hints);
 }
 
-/* Covers as many rows as the text needs, up to half the screen, ending before row `bottom`. */
-static void draw_over_panes(struct area screen, int bottom, struct str text, enum role role)
+/* As many as the message needs, up to half the screen. */
+static int message_rows(struct ui *ui, struct area screen)
 {
-    int rows =
-        show_paragraphs(area_part(screen, (struct rect){0, 0, screen.rect.width, 0}), text, role);
-    rows = MIN(rows, screen.rect.height / 2);
-    struct area a = area_part(screen, (struct rect){0, bottom - rows, screen.rect.width, rows});
-    area_fill(a, " ", ROLE_TEXT);
-    show_paragraphs(a, text, role);
+    struct area no_rows = area_part(screen, (struct rect){0, 0, screen.rect.width, 0});
+    return MIN(show_paragraphs(no_rows, buf_str(&ui->message), ROLE_TEXT), screen.rect.height / 2);
+}
+
+/* The column of the last line from which a message leaves room for keys; or the screen's width. */
+static int after_message(struct ui *ui)
+{
+    const int width = ui->width;
+    struct str line = STR("");
+    for (struct str rest = buf_str(&ui->message), paragraph; str_next(&rest, '\n', &paragraph);)
+        while (paragraph.len)
+            line = text_wrap(&paragraph, width, ui->charset);
+    int x = show_width(ui, line) + 3;
+    return ui->had_input || x + (int)strlen("? help  q quit") > width ? width : x;
+}
+
+/* A note at the start must not hide the keys from someone who does not know them yet. */
+static bool message_has_last_line(struct ui *ui)
+{
+    return ui->message.len && !ui->prompt.kind && (ui->had_input || after_message(ui) < ui->width);
+}
+
+int footer_rows(struct ui *ui, struct area screen)
+{
+    return message_rows(ui, screen) + !message_has_last_line(ui);
 }
 
 void footer_draw(struct ui *ui, struct area screen)
@@ -103,10 +122,14 @@ void footer_draw(struct ui *ui, struct area screen)
     struct area line = area_row(screen, 0, y, screen.rect.width);
     if (ui->prompt.kind)
         prompt_draw(ui, line);
-    if (ui->message.len)
-        draw_over_panes(screen, ui->prompt.kind ? y : y + 1, buf_str(&ui->message),
-                        roles[ui->message_kind]);
-    if (ui->prompt.kind || ui->message.len)
+    struct area note =
+        area_part(screen, (struct rect){0, y + 1 - footer_rows(ui, screen), screen.rect.width,
+                                        message_rows(ui, screen)});
+    area_fill(note, " ", ROLE_TEXT);
+    show_paragraphs(note, buf_str(&ui->message), roles[ui->message_kind]);
+    if (message_has_last_line(ui))
+        draw_hints(ui, area_row(line, after_message(ui), 0, ui->width), true);
+    if (ui->prompt.kind || message_has_last_line(ui))
         return;
     const struct pane *pane = ui_pane(ui);
     struct str text = ui->describing && pane->describe ? pane->describe(ui) : STR("");

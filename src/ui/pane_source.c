@@ -37,6 +37,12 @@ static int heaviest_first(const void *left, const void *right)
     return order ? order : COMPARE(a->routine, b->routine);
 }
 
+static bool is_named(const struct ui *ui, uint32_t id)
+{
+    const struct routine *routine = &engine_routines(ui->engine)[id];
+    return routine->name.len || routine->file.len;
+}
+
 static void make_rows(struct ui *ui, struct source_state *s)
 {
     id_vec routines = {0};
@@ -45,7 +51,8 @@ static void make_rows(struct ui *ui, struct source_state *s)
                                              (struct ids){routines.at, routines.len}, &s->arena);
     qsort(sums, routines.len, sizeof *sums, heaviest_first);
     size_t count = 0;
-    while (count < routines.len && sums[count].line_count)
+    /* Frames without symbols share one routine, whose sums are not this node's. */
+    while (count < routines.len && sums[count].line_count && is_named(ui, sums[count].routine))
         count++;
     for (size_t i = 0; i < count; i++) {
         struct listing *l = arena_alloc(&s->arena, 1, sizeof *l);
@@ -129,7 +136,7 @@ static void filter_line(struct ui *ui, bool skip)
         return;
     }
     const struct routine *routine = &row->listing->routine;
-    if ((routine->name.len == 0 && routine->file.len == 0) || row->line->sums.number == 0) {
+    if (row->line->sums.number == 0) {
         ui_filter_node(ui, ui->source->node, skip);
         return;
     }

@@ -33,13 +33,26 @@ static void draw_pane(struct ui *ui, enum pane_id id, struct area screen)
     panes[id]->sync(ui);
     panes[id]->draw(ui, area_part(screen, r));
     draw_title(ui, id, area_row(screen, r.x, r.y - 1, r.width));
-    if (r.x == 0)
-        return;
-    area_fill(area_part(screen, (struct rect){r.x - 1, r.y - 1, 1, r.height + 1}),
+}
+
+/* The line to the left of a pane, joined to the titles that meet it. */
+static void draw_divider(struct ui *ui, const struct rect *rects, struct rect r, struct area screen)
+{
+    bool from_above = false;
+    for (const struct rect *other = rects; other < rects + PANE_COUNT; other++)
+        from_above = from_above || (other->x == r.x && other->y + other->height == r.y - 1);
+    area_fill(area_part(screen, (struct rect){r.x - 1, r.y, 1, r.height}),
               show_symbol(ui, SYMBOL_DIVIDER), ROLE_BORDER);
-    if (r.y - 1 == ui_pane_rect(ui, PANE_TOP).y - 1 ||
-        ui_pane_rect(ui, PANE_TOP).width == ui->width)
-        area_puts(screen, r.x - 1, r.y - 1, show_symbol(ui, SYMBOL_DIVIDER_TOP), ROLE_BORDER);
+    area_puts(screen, r.x - 1, r.y - 1,
+              show_symbol(ui, from_above ? SYMBOL_JOIN_RIGHT : SYMBOL_DIVIDER_TOP), ROLE_BORDER);
+    for (const struct rect *left = rects; left < rects + PANE_COUNT; left++) {
+        if (left->width == 0 || left->x + left->width != r.x - 1)
+            continue;
+        if (left->y > r.y && left->y <= r.y + r.height)
+            area_puts(screen, r.x - 1, left->y - 1, show_symbol(ui, SYMBOL_JOIN_LEFT), ROLE_BORDER);
+        else if (left->y == r.y && from_above)
+            area_puts(screen, r.x - 1, r.y - 1, show_symbol(ui, SYMBOL_CROSSING), ROLE_BORDER);
+    }
 }
 
 void ui_draw(struct ui *ui, struct canvas *canvas)
@@ -52,7 +65,14 @@ void ui_draw(struct ui *ui, struct canvas *canvas)
         return;
     }
     header_draw(ui, screen);
-    for (enum pane_id id = 0; id < PANE_COUNT; id++)
+    ui->note_rows = footer_rows(ui, screen) - 1;
+    struct rect rects[PANE_COUNT];
+    for (enum pane_id id = 0; id < PANE_COUNT; id++) {
+        rects[id] = ui_pane_rect(ui, id);
         draw_pane(ui, id, screen);
+    }
+    for (enum pane_id id = 0; id < PANE_COUNT; id++)
+        if (rects[id].x > 0)
+            draw_divider(ui, rects, rects[id], screen);
     footer_draw(ui, screen);
 }

@@ -16,6 +16,8 @@ const char *show_symbol(const struct ui *ui, enum symbol symbol)
         [SYMBOL_SKIPPED] = {"×", "x"},   [SYMBOL_CALLS] = {"→", "->"},
         [SYMBOL_CALLED] = {"←", "<-"},   [SYMBOL_REMAINDER] = {"░", ":"},
         [SYMBOL_SEPARATOR] = {"·", ";"}, [SYMBOL_CHANGE] = {"Δ", "+-"},
+        [SYMBOL_JOIN_LEFT] = {"┤", "+"}, [SYMBOL_JOIN_RIGHT] = {"├", "+"},
+        [SYMBOL_CROSSING] = {"┼", "+"},
     };
     return symbols[symbol][ui->charset];
 }

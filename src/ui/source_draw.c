@@ -1,6 +1,8 @@
 /* Source: what it looks like. */
 #include <inttypes.h>
 
+#include "proftop/profile/gc.h"
+
 #include "change_cells.h"
 #include "source_state.h"
 #include "table.h"
@@ -189,8 +191,10 @@ struct str source_title(struct ui *ui, int width)
 {
     const struct source_row *row = source_cursor_row(ui);
     if (!row)
-        return STR("");
+        return ui->source->node == ID_NONE ? STR("") : STR("these frames have no symbols");
     struct str file = row->listing->routine.file;
+    if (str_is(row->listing->routine.name, GC_FRAME_NAME))
+        return STR("an estimate has no source");
     return file.len ? show_path(ui, file, width) : STR("no file is recorded");
 }
 

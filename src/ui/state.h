@@ -56,6 +56,9 @@ struct ui {
     enum pane_id side_pane; /* Tags or Callers, where there is room for only one */
     enum pane_id overlay;   /* what covers the panes; PANE_TOP, which is 0, for nothing */
     bool maximised;
+    bool has_files; /* some function of the profile names its source file */
+    bool had_input;
+    int note_rows; /* that a message took from the panes when they were last drawn */
     bool percent_of_total, short_names;
     bool describing; /* the last line tells of the cursor's row, not of the keys */
 
@@ -174,6 +177,8 @@ void search_clear(struct ui *ui);
 
 /* header.c and footer.c */
 void header_draw(struct ui *ui, struct area a);
+/* More than one while a long message is shown. */
+int footer_rows(struct ui *ui, struct area screen);
 void footer_draw(struct ui *ui, struct area screen);
 /* The active filters in words, one for each entry. */
 void header_filters(struct ui *ui, str_vec *out);

@@ -12,9 +12,12 @@ const struct pane *const panes[PANE_COUNT] = {&top_pane,   &tags_pane,    &sourc
 
 void ui_fit_panes(struct ui *ui)
 {
+    const struct profile *p = engine_profile(ui->engine);
+    ui->has_files = false;
+    for (size_t i = 0; i < p->functions.len && !ui->has_files; i++)
+        ui->has_files = profile_string(p, p->functions.at[i].file).len > 0;
     /* Object sizes, the only label of a heap profile, are less use than callers. */
-    ui->side_pane =
-        profile_has_identity_labels(engine_profile(ui->engine)) ? PANE_TAGS : PANE_CALLERS;
+    ui->side_pane = profile_has_identity_labels(p) ? PANE_TAGS : PANE_CALLERS;
     if (ui->active == PANE_TAGS || ui->active == PANE_CALLERS)
         ui->active = ui->roomy = ui->side_pane;
     top_sort_by_cum(ui, ui->report.by_cum);
@@ -193,6 +196,7 @@ static void begin_input(struct ui *ui)
     arena_reset(&ui->scratch);
     ui->message.len = 0;
     ui->describing = false;
+    ui->had_input = true;
     if (ui->search.regex)
         regex_restart(ui->search.regex);
 }

@@ -66,8 +66,27 @@ class Advice(ScreenCase):
         y = next(y for y, row in enumerate(rows) if "-2.42s" in row)
         self.assertEqual(rows[48 + y + 1][rows[y + 1].index("-370ms")], "_")
 
+    def test_an_estimate_has_no_source(self):
+        shown = after("/estimated<Enter>", f"-gc={TENANTD}/r1/heap.pb.gz", R1)
+        self.assert_shows(shown, "3 Source an estimate has no source")
+
+    def test_a_note_at_the_start_hides_neither_the_keys_nor_the_current_frame(self):
+        shown = after("", "-ignore=nowhere", R1, size="80x24")
+        self.assert_shows(shown, r"^\[main.decode", "^Ignore expression .* q quit$")
+        shown = after("", "-ignore=nowhere", R1, size="48x24")
+        self.assert_shows(shown, r"^Ignore expression .*\n.* q quit$")
+
+    def test_source_gives_no_figures_for_frames_without_symbols(self):
+        shown = screen("3z", DATA / "formats/gperftools-cpu.prof")
+        self.assert_shows(shown, "3 Source these frames have no symbols")
+        self.assertNotIn("?*", shown)
+
 
 class Room(ScreenCase):
+    def test_a_long_message_does_not_cover_the_cursor(self):
+        shown = after("zG:" + "x" * 100 + "<Enter>", size="80x24")
+        self.assert_shows(shown, "^> ", "x{20}")
+
     def test_source_gives_up_its_room_in_a_profile_without_files(self):
         path = self.folder() / "two.folded"
         path.write_text("main;work 2\nmain;rest 1\n")
@@ -76,7 +95,7 @@ class Room(ScreenCase):
         self.assert_shows(screen("", path, size="160x48"), r"3 Source.*\n.*\n. 4 Flame")
 
     def test_tags_takes_the_rows_that_callers_can_spare(self):
-        self.assert_shows(after("", size="120x36"), "│ query ", "→ main.mix")
+        self.assert_shows(after("", size="120x36"), " query 5.07s", "→ main.mix")
 
     def test_a_tall_screen_gives_its_rows_to_the_flame_graph(self):
         self.assert_shows(after("4g", PROMETHEUS, size="220x60"), "rows 1-22 of")
