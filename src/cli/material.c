@@ -126,27 +126,29 @@ static bool load_base_heaps(struct material *m, const struct request *r, struct 
     return r->base_heap.len == 0;
 }
 
-static void note_estimate(const struct material *m, const struct profile *cpu,
+static void note_estimate(const struct material *m, const struct profile *cpu, bool compared,
                           struct gc_choice choice, struct buf *notes)
 {
     struct gc_times times;
     gc_measure(cpu, &times);
     if (gc_pool(&times, choice) == 0) {
-        note_add(notes, "this profile has no background GC time to share out");
+        note_add(notes, "%s has no background GC time to share out",
+                 compared ? "the new profile" : "this profile");
         return;
     }
-    note_add(notes, GC_FRAME_NAME " is not measured: it is %s of GC time, shared out by %s",
+    note_add(notes, GC_FRAME_NAME " is not measured: it is %s of GC time%s, shared out by %s",
              unit_format(gc_pool(&times, choice), STR("ns"), STR("auto")).text,
-             gc_basis_name(choice.basis));
+             compared ? " on the new side" : "", gc_basis_name(choice.basis));
     gc_fit_notes(cpu, m->heaps.profiles[choice.basis], m->heaps.names[choice.basis], choice.basis,
                  notes);
 }
 
-static const struct profile *base_heap(const struct material *m, enum gc_basis basis,
-                                       struct buf *notes)
+static const struct profile *base_heap(const struct material *m, const struct profile *cpu,
+                                       enum gc_basis basis, struct buf *notes)
 {
     if (m->base_heaps.profiles[basis]) {
         note_add(notes, "the base's estimate is from %s", m->base_heaps.names[basis]);
+        gc_fit_notes(cpu, m->base_heaps.profiles[basis], m->base_heaps.names[basis], basis, notes);
         return m->base_heaps.profiles[basis];
     }
     note_add(notes,
@@ -159,10 +161,11 @@ struct profile *material_estimate(const struct material *m, struct gc_choice cho
 {
     if (!check_cpu(m->profile, err))
         return NULL;
-    note_estimate(m, m->profile, choice, notes);
+    note_estimate(m, m->profile, m->profile->info.has_base, choice, notes);
     struct profile *p = gc_estimate(
         m->profile, m->heaps.profiles[choice.basis],
-        m->profile->info.has_base ? base_heap(m, choice.basis, notes) : NULL, choice, err);
+        m->profile->info.has_base ? base_heap(m, m->profile, choice.basis, notes) : NULL, choice,
+        err);
     if (!p)
         error_what(err, "cannot estimate GC from %s", m->heaps.names[choice.basis]);
     return p;
@@ -186,9 +189,9 @@ static struct profile *subtract(const struct material *m, const struct request *
     const struct options *o = r->options;
     struct gc_choice gc = o->settings.gc.choice;
     if (gc.on)
-        note_estimate(m, *own, gc, notes);
+        note_estimate(m, *own, true, gc, notes);
     if (gc.on && !(estimate_in_place(own, m->heaps.profiles[gc.basis], gc, err) &&
-                   estimate_in_place(base, base_heap(m, gc.basis, notes), gc, err)))
+                   estimate_in_place(base, base_heap(m, *base, gc.basis, notes), gc, err)))
         return NULL;
     return profile_subtract(*own, *base, (struct subtraction){o->diff_base.len > 0, o->normalize},
                             err);

@@ -55,8 +55,9 @@ static bool open_inputs(struct run *r, const struct request *request, struct err
     interrupt_end();
     note_saved_copies(&loaded.saved, &r->notes);
     if (!request->with_heaps &&
-        (was_typed(r->options, "gc_basis") || was_typed(r->options, "gc_assists")))
-        note_add(&r->notes, "-gc_basis and -gc_assists have no effect without -gc");
+        (was_typed(r->options, "gc_basis") || was_typed(r->options, "gc_assists") ||
+         was_typed(r->options, "base_gc")))
+        note_add(&r->notes, "-gc_basis, -gc_assists and -base_gc have no effect without -gc");
     ok = ok && inputs_change(&r->inputs, request, &loaded, MATERIAL_ALL, r->options->settings.gc,
                              &old, &r->notes, err);
     outgoing_release(&old);

@@ -77,6 +77,18 @@ class Recorded(Case):
     def test_likely_slips_get_the_right_command(self):
         self.assertIn(r"-peek='GC \(estimated\)'", run(f"-peek={GC}", "-gc=auto", R1).stderr)
         self.assertIn("try -gc=auto", run("-top", "-gc", R1).stderr)
+        self.assertIn("try -gc=auto -gc_basis=inuse", run("-gc=inuse", R1).stderr)
+
+    def test_a_folder_stands_for_its_heap_profile(self):
+        self.assertEqual(callers(f"-gc={HEAP.parent}", R2), callers(f"-gc={HEAP}", R2))
+
+    def test_the_doubts_about_a_base_are_said_too(self):
+        other = DATA / "prometheus/heap.pb.gz"
+        notes = run("diff", "-gc=auto", f"-base_gc={other}", R1, R2).stderr
+        self.assertIn(f"{other} is from another binary", notes)
+        self.assertIn("6.26s of GC time on the new side", notes)
+        self.assertNotIn("another binary", run("diff", "-gc=auto", R1, R2).stderr)
+        self.assertIn("no effect", run("diff", f"-base_gc={HEAP}", R1, R2).stderr)
 
     def test_json_names_the_basis(self):
         named = report("-top", f"-gc={HEAP}", "-gc_basis=inuse", R1)["gc"]

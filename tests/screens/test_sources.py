@@ -30,7 +30,7 @@ class Estimate(ScreenCase):
     def test_details_give_both_bases_and_the_classes(self):
         self.assert_shows(after("Ai"), r"98.2% 1.66s 28.8% main.renderRows",
                           r"1.7% 3.70s 64.2% main.cacheRows", "5.51s 11.1% background mark",
-                          "4.69s 9.5% assist", "900ms 1.8% sweep", "10.0ms 0.0% scavenge",
+                          "4.69s 9.5% assist", "900ms 1.8% sweep", "10.0ms <0.1% scavenge",
                           "40.0ms 0.1% write barrier", "60.0ms 0.1% other GC")
 
     def test_the_prompt_names_a_heap_profile(self):
