@@ -55,7 +55,7 @@ static struct profile *load_heap(const struct request *r, struct names names, co
     how.duration_ms = 0;
     how.pyroscope = (struct pyroscope_query){0};
     how.unsaved = true;
-    struct naming naming = {r->options->symbolize, r->binary, NULL, &how.http, l->cancel_fd};
+    struct naming naming = {r->options->symbolize, r->binary, NULL, &how.http, l->cancel_fd, NULL};
     struct loaded loaded = {0};
     struct profile *heap = NULL;
     if (sources_load(names.at, names.len, &how, &loaded, err) &&

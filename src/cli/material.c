@@ -35,8 +35,12 @@ static void *load_side(void *side)
     struct source_options how = request_source_options(r, &s->loading);
     how.with_heap = s->with_window;
     bool by_url = !how.pyroscope.server.len && fetch_is_url(s->names.at[0]);
-    struct naming naming = {r->options->symbolize, r->binary, by_url ? s->names.at[0] : NULL,
-                            &how.http, how.cancel_fd};
+    struct naming naming = {r->options->symbolize,
+                            r->binary,
+                            by_url ? s->names.at[0] : NULL,
+                            &how.http,
+                            how.cancel_fd,
+                            by_url || how.pyroscope.server.len ? NULL : s->names.at[0]};
     if (!sources_load(s->names.at, s->names.len, &how, &s->loaded, &s->err) ||
         !naming_apply(s->loaded.profile, &naming, &s->notes, &s->err)) {
         s->to_blame = !atomic_flag_test_and_set(s->failure);

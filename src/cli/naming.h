@@ -12,6 +12,7 @@ struct naming {
     const char *url;                 /* the pprof endpoint that the profile came from, or NULL */
     const struct http_options *http; /* needed with `url` */
     int cancel_fd;                   /* as in struct http_control; used only with `url` */
+    const char *file;                /* the first source, if it is not remote; or NULL */
 };
 
 /* True for an ELF file, which as the first source is the binary and not a profile. */

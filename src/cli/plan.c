@@ -9,16 +9,27 @@
 
 #define DIFF_USAGE "usage: proftop diff [flags] BASE NEW"
 
-static const char *take_word(struct options *o)
+static const char *take_word(struct options *o, size_t index)
 {
-    const char *word = o->sources.at[0];
-    memmove(o->sources.at, o->sources.at + 1, --o->sources.len * sizeof *o->sources.at);
+    const char **at = o->sources.at + index;
+    const char *word = *at;
+    memmove(at, at + 1, (--o->sources.len - index) * sizeof *at);
     return word;
+}
+
+/* pprof wants it first, and perf's users put it last. */
+static const char *take_binary(struct options *o)
+{
+    if (o->sources.len < 2)
+        return NULL;
+    if (naming_is_executable(o->sources.at[0]))
+        return take_word(o, 0);
+    return naming_is_executable(vec_last(&o->sources)) ? take_word(o, o->sources.len - 1) : NULL;
 }
 
 bool plan_take_command(struct options *o, const char *command)
 {
-    return o->sources.len && strcmp(o->sources.at[0], command) == 0 && take_word(o);
+    return o->sources.len && strcmp(o->sources.at[0], command) == 0 && take_word(o, 0);
 }
 
 bool plan_wants_explorer(const struct options *o)
@@ -41,7 +52,7 @@ static bool plan_comparison(struct options *o, bool diff, struct error *err)
     if (diff && !o->sources.at[0][0])
         return error_set(err, "the name of the base is empty") || error_hint(err, DIFF_USAGE);
     if (diff)
-        o->base = str_of(take_word(o));
+        o->base = str_of(take_word(o, 0));
     bool based = o->base.len || o->diff_base.len;
     bool ours = report->has_gate || o->settings.query.scale != SCALE_DEFAULT ||
                 query_is_split(&o->settings.query) || o->base_work.len;
@@ -121,8 +132,7 @@ bool plan_request(struct options *o, struct request *r, struct error *err)
     if (!check_command(o, err))
         return false;
     bool diff = plan_take_command(o, "diff");
-    bool has_binary = o->sources.len > 1 && naming_is_executable(o->sources.at[0]);
-    const char *binary = has_binary ? take_word(o) : NULL;
+    const char *binary = take_binary(o);
     if (!plan_comparison(o, diff, err) || !check_usage(o, err))
         return false;
     struct str base = o->diff_base.len ? o->diff_base : o->base;

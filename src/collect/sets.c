@@ -224,7 +224,8 @@ static const char *folder_of(const char *path, struct arena *arena)
     return arena_str(arena, path_folder(str_of(path))).ptr;
 }
 
-bool sets_list_around(const char *path, struct set_list *out)
+/* Lists the one set that holds this file. False if there is none. Release `out` either way. */
+static bool sets_list_around(const char *path, struct set_list *out)
 {
     struct str name = arena_str(&out->arena, path_base(str_of(path)));
     list_folder(folder_of(path, &out->arena), &name, out);
