@@ -33,6 +33,13 @@ struct str shell_quote(struct str word, struct arena *arena)
     return arena_take(arena, &escaped);
 }
 
+void note_with_word(struct buf *notes, const char *before, struct str word, const char *after)
+{
+    struct arena arena = {0};
+    note_add(notes, "%s%s%s", before, shell_quote(word, &arena).ptr, after);
+    arena_release(&arena);
+}
+
 void command_line_add(str_vec *out, struct arena *arena, const char *name, struct str value)
 {
     if (value.len)

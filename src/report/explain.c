@@ -3,6 +3,7 @@
 #include "proftop/engine/nodes.h"
 #include "proftop/profile/columns.h"
 #include "proftop/profile/origin.h"
+#include "proftop/report/command_line.h"
 #include "proftop/report/describe.h"
 
 #include "suggest.h"
@@ -34,8 +35,11 @@ static void explain_no_weight(struct engine *e, struct buf *notes)
     struct str type = column_type(p, engine_column(e));
     for (uint32_t i = (uint32_t)p->columns.len; i-- > 0;) {
         if (column_own_total(p, i)) {
-            note_add(notes, "every %.*s value is 0, but %.*s has data: try -sample_index=%.*s",
-                     STR_ARG(type), STR_ARG(column_type(p, i)), STR_ARG(column_type(p, i)));
+            struct buf lead = {0};
+            buf_printf(&lead, "every %.*s value is 0, but %.*s has data: try -sample_index=",
+                       STR_ARG(type), STR_ARG(column_type(p, i)));
+            note_with_word(notes, buf_cstr(&lead), column_type(p, i), "");
+            buf_release(&lead);
             return;
         }
     }

@@ -4,6 +4,7 @@
 #include "proftop/engine/regex.h"
 #include "proftop/profile/labels.h"
 #include "proftop/profile/names.h"
+#include "proftop/report/command_line.h"
 #include "proftop/report/explain.h"
 
 /* The candidate that is the fewest edits away, if it is close enough to be a slip. */
@@ -56,9 +57,12 @@ static struct hits find_hits(const struct profile *p, struct str text, bool lite
 
 static void suggest_label(const struct profile *p, uint32_t label, struct buf *notes)
 {
-    note_add(notes, "did you mean -tag %.*s=%.*s?",
-             STR_ARG(profile_key_name(p, p->labels.at[label].key)),
-             STR_ARG(profile_string(p, p->labels.at[label].text)));
+    struct buf tag = {0};
+    buf_add(&tag, profile_key_name(p, p->labels.at[label].key));
+    buf_putc(&tag, '=');
+    buf_add(&tag, profile_string(p, p->labels.at[label].text));
+    note_with_word(notes, "did you mean -tag ", buf_str(&tag), "?");
+    buf_release(&tag);
 }
 
 static void suggest_for_frames(const struct profile *p, const char *flag, struct str text,
@@ -85,7 +89,7 @@ static void suggest_for_frames(const struct profile *p, const char *flag, struct
         consider(&n, str_tail(name, str_find_last(name, '.') + 1), i);
     }
     if (n.id != ID_NONE)
-        note_add(notes, "did you mean -function=%.*s?", STR_ARG(function_name(p, n.id)));
+        note_with_word(notes, "did you mean -function=", function_name(p, n.id), "?");
 }
 
 static void suggest_key(const struct profile *p, struct str key, struct buf *notes)

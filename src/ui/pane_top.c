@@ -177,9 +177,11 @@ static struct str sortable_title(struct ui *ui, const char *name, enum top_order
 {
     const struct top_state *t = ui->top;
     bool ascending = t->reversed != (order == TOP_BY_NAME);
-    return show_text(
-        ui, "%s%s", name,
-        t->order == order ? show_symbol(ui, ascending ? SYMBOL_ASCENDING : SYMBOL_DESCENDING) : "");
+    if (t->order != order)
+        return str_of(name);
+    /* A letter would read as part of the name. */
+    return show_text(ui, "%s%s%s", name, ui->charset == CHARSET_ASCII ? " " : "",
+                     show_symbol(ui, ascending ? SYMBOL_ASCENDING : SYMBOL_DESCENDING));
 }
 
 /* One column, one style: if a name has to lose its path, all do. */

@@ -140,6 +140,14 @@ class Emptiness(Case):
         self.assert_explains("did you mean the key tenant", "-tag", "tennant=acme", R1)
         self.assert_explains("did you mean -function=main.decode", "-focus=decdoe", R1)
 
+    def test_a_suggestion_can_be_pasted_into_a_shell(self):
+        writer = Writer("a b/count", "c/count").add("run$(x)", 1, 0, team="R&D lab")
+        path = self.file(writer.bytes())
+        self.assert_explains("-sample_index='a b'", path)
+        filled = ["-sample_index=0", path]
+        self.assert_explains(r"-function='run\$\(x\)'", "-function=rnu$(x)", *filled)
+        self.assert_explains("-tag 'team=R&D lab'", "-tag=team=R&D lob", *filled)
+
     def test_the_other_kind_of_filter(self):
         self.assert_explains("-tagfocus=acme was probably meant", "-focus=acme", R1)
         self.assert_explains("-focus=decode was probably meant", "-tagfocus=decode", R1)
