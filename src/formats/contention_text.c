@@ -53,7 +53,7 @@ void contention_read(struct text_lines *lines, struct draft *d)
         if (read_attribute(d, line, &cycles_per_second))
             continue;
         if (!scan_int(&line, &delay) || !scan_int(&line, &count) || !legacy_stack(lines, d, line)) {
-            lines_skip(lines);
+            legacy_skip(lines);
             continue;
         }
         int64_t factor = scaled ? 1 : MAX(info->period, 1);

@@ -39,7 +39,7 @@ void count_read(struct text_lines *lines, struct draft *d)
             draft_sample_values(d, &count);
             saturating_add(&sum, count);
         } else {
-            lines_skip(lines);
+            legacy_skip(lines);
         }
     }
     memory_map_read(lines, d, false);

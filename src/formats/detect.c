@@ -13,22 +13,45 @@ static const struct format {
     const char *name;
     format_sniff *sniff;
     format_read *read;
+    bool has_header; /* a line that cannot be mistaken */
 } formats[] = {
-    {"a CPU profile", cpu_words_sniff, cpu_words_read},
-    {"a heap profile", heap_sniff, heap_read},
-    {"a jemalloc profile", jemalloc_sniff, jemalloc_read},
-    {"a Go profile", count_sniff, count_read},
-    {"a Java profile", java_sniff, java_read},
-    {"a contention profile", contention_sniff, contention_read},
-    {"a thread profile", threads_sniff, threads_read},
-    {"a pprof profile", pprof_sniff, read_protobuf},
-    {"a goroutine dump", goroutines_sniff, goroutines_read},
-    {"a JSON profile", json_sniff, json_read},
-    {"perf script output", perf_sniff, perf_read},
-    {"folded stacks", folded_sniff, folded_read},
-    /* Any other text may be a log with a dump further on. */
-    {"a goroutine dump", diagnose_is_text, goroutines_read},
+    {"a CPU profile", cpu_words_sniff, cpu_words_read, false},
+    {"a heap profile", heap_sniff, heap_read, true},
+    {"a jemalloc profile", jemalloc_sniff, jemalloc_read, true},
+    {"a Go profile", count_sniff, count_read, true},
+    {"a Java profile", java_sniff, java_read, true},
+    {"a contention profile", contention_sniff, contention_read, true},
+    {"a thread profile", threads_sniff, threads_read, true},
+    {"a pprof profile", pprof_sniff, read_protobuf, false},
+    {"a goroutine dump", goroutines_sniff, goroutines_read, false},
+    {"a JSON profile", json_sniff, json_read, false},
+    {"perf script output", perf_sniff, perf_read, false},
+    {"folded stacks", folded_sniff, folded_read, false},
 };
+
+/* Any other text may be a log with a dump further on. */
+static const struct format log_format = {"a goroutine dump", diagnose_is_text, goroutines_read,
+                                         false};
+
+/* Text that was copied from a terminal may have a few lines, the `lead`, before its header. */
+static const struct format *find_format(struct str head, size_t *lead)
+{
+    enum {
+        LONGEST_LEAD = 8
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i].sniff(head))
+            return &formats[i];
+    if (!log_format.sniff(head))
+        return NULL;
+    struct str line;
+    for (*lead = 1; *lead <= LONGEST_LEAD && head_next_line(&head, &line); ++*lead)
+        for (size_t i = 0; i < COUNT_OF(formats); i++)
+            if (formats[i].has_header && formats[i].sniff(head))
+                return &formats[i];
+    *lead = 0;
+    return &log_format;
+}
 
 /* Counts inlined frames too, since a report has to walk them. */
 static bool check_stacks(struct reading *r, const struct profile *p)
@@ -53,31 +76,41 @@ static bool check_stacks(struct reading *r, const struct profile *p)
     return !r->failed && reading_check_growth(r, total, "frames");
 }
 
-static bool read_as(const struct format *format, struct reading *r, struct builder *b)
+static struct profile *read_as(const struct format *format, struct text_lines *lines)
 {
-    struct text_lines lines = {.reading = r};
-    struct draft draft = {.reading = r, .builder = b};
-    format->read(&lines, &draft);
-    lines_report(&lines, format->name, draft.samples.len > 0);
-    if (!r->failed && draft.columns.len)
+    struct reading *r = lines->reading;
+    struct draft draft = {.reading = r, .builder = builder_new()};
+    struct builder *b = draft.builder;
+    r->is_log = false;
+    format->read(lines, &draft);
+    if (!r->is_log)
+        lines_report(lines, format->name, draft.samples.len > 0);
+    if (!r->failed && !r->is_log && draft.columns.len)
         draft_finish(&draft);
-    lines_release(&lines);
     draft_release(&draft);
-    return !r->failed;
+    if (!r->failed && !r->is_log)
+        return builder_finish(b, r->err);
+    builder_free(b);
+    return NULL;
 }
 
 struct profile *detect_and_read(struct reading *r)
 {
-    const struct format *format = NULL;
-    for (size_t i = 0; !format && r->head.len && i < COUNT_OF(formats); i++)
-        if (formats[i].sniff(r->head))
-            format = &formats[i];
-    struct builder *b = builder_new();
-    if (!(format ? read_as(format, r, b) : diagnose_unknown(r->head, r->err))) {
-        builder_free(b);
+    size_t lead = 0;
+    const struct format *format = r->head.len ? find_format(r->head, &lead) : NULL;
+    if (!format) {
+        diagnose_unknown(r->head, r->err);
         return NULL;
     }
-    struct profile *p = builder_finish(b, r->err);
+    struct text_lines lines = {.reading = r};
+    for (struct str line; lead && lines_next(&lines, &line); lead--)
+        lines_skip(&lines);
+    struct profile *p = read_as(format, &lines);
+    if (r->is_log) {
+        lines_start_over(&lines);
+        p = read_as(&log_format, &lines);
+    }
+    lines_release(&lines);
     if (!p || check_stacks(r, p))
         return p;
     profile_free(p);

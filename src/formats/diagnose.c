@@ -4,6 +4,7 @@
 
 #include "encoding.h"
 #include "lines.h"
+#include "perf_lines.h"
 #include "scan.h"
 
 #define HINT_FORMATS                                                                               \
@@ -25,6 +26,7 @@ static const struct {
      "convert it to pprof or to folded stacks, as async-profiler's jfrconv does"},
     {"JAVA PROFILE 1.0", "it is a Java heap dump, not a profile", "open it in a heap analyzer"},
     {"go1.7 heap dump", "it is a Go heap dump, not a profile", "fetch /debug/pprof/heap"},
+    {"v8-version,", "it is the log of node --prof", "record with node --cpu-prof instead"},
     {"H4sI", "it is gzip data in base64", "decode it: base64 -d FILE | proftop -"},
     {"HTTP/", "it starts with the headers of an HTTP reply", "fetch it again without curl's -i"},
     {"version https://git-lfs", "it is a Git LFS pointer", "fetch the file itself: git lfs pull"},
@@ -73,8 +75,19 @@ static bool is_html(struct str text)
     return false;
 }
 
+static bool has_perf_address(struct str line)
+{
+    struct str word;
+    while (line.len && !perf_address_is_aligned(line))
+        scan_word(&line, &word);
+    return line.len > 0;
+}
+
 static bool diagnose_text(struct str text, struct error *err)
 {
+    struct str line = STR("");
+    struct str after_line = text;
+    head_next_line(&after_line, &line);
     text = str_trim(encoding_without_mark(text));
     if (text.len == 0) {
         error_set(err, "the file is empty but for white space");
@@ -96,12 +109,15 @@ static bool diagnose_text(struct str text, struct error *err)
         error_set(err, "it holds Prometheus metrics, not a profile");
         return error_hint(err, "fetch a path under /debug/pprof/; metrics go with -work");
     }
-    struct str line = text;
-    head_next_line(&text, &line);
+    if (text_has(text, "# Overhead") || text_has(text, "# Children") || has_perf_address(line)) {
+        error_set(err, "it is from perf, but it does not show each sample");
+        return error_hint(err, "give the output of perf script, with its default fields");
+    }
+    line = str_trim(line);
     struct str shown = text_head(line, 120, CHARSET_UTF8);
     error_set(err, "it is text in no format that proftop knows: \"%.*s%s\"", STR_ARG(shown),
               shown.len < line.len ? "..." : "");
-    if (text.len == 0)
+    if (str_trim(after_line).len == 0)
         return error_hint(
             err, "this may be a server's error reply; fix that, and fetch the profile again");
     return error_hint(err, HINT_FORMATS);
@@ -126,6 +142,12 @@ bool diagnose_unknown(struct str head, struct error *err)
     if (str_starts(str_tail(head, 257), "ustar")) {
         error_set(err, "it is a tar archive");
         return error_hint(err, "unpack it, and name a profile inside");
+    }
+    size_t packed = str_find(head, STR("\n\x1f\x8b\x08"));
+    if (packed != STR_NOT_FOUND && is_text(str_head(head, packed))) {
+        error_set(err, "there is text before its gzip data: \"%.*s\"",
+                  STR_ARG(text_head(head_first_line(head), 80, CHARSET_UTF8)));
+        return error_hint(err, "leave that out: tail -c +%zu FILE | proftop -", packed + 2);
     }
     if (is_text(head))
         return diagnose_text(head, err);

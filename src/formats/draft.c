@@ -164,8 +164,9 @@ int64_t draft_product(struct draft *d, int64_t a, int64_t b)
 static bool looks_like_program(struct str file)
 {
     struct str name = path_base(file);
-    return file.len && file.ptr[0] != '[' && !str_ends(name, ".so") && !text_has(name, ".so.") &&
-           !text_has(name, ".so_") && !text_has(name, ".so ") && !str_ends(name, ".map");
+    return file.len && file.ptr[0] != '[' && !str_starts(file, "//") && !str_ends(name, ".so") &&
+           !text_has(name, ".so.") && !text_has(name, ".so_") && !text_has(name, ".so ") &&
+           !str_ends(name, ".map");
 }
 
 void draft_lead_with_program(struct draft *d)
@@ -233,12 +234,20 @@ void draft_finish(struct draft *d)
     for (uint32_t i = 0; i < lists_count(&d->stacks); i++)
         stacks[i] = builder_intern_stack(b, without_own_frames(d, lists_get(&d->stacks, i)));
     int64_t *values = mem_alloc(d->samples.len * width, sizeof *values);
+    uint32_t counted = draft_string(d, "count");
+    bool rounded = false;
     for (size_t i = 0; i < d->cells.len; i++) {
         const struct draft_cell *c = &d->cells.at[i];
+        /* Part of a nanosecond is not worth a word. */
+        rounded |= d->columns.at[c->column].unit == counted &&
+                   fabs(c->sum.fraction - round(c->sum.fraction)) > 1e-6;
         if (__builtin_add_overflow(c->sum.whole, llround(c->sum.fraction),
                                    &values[c->sample * width + c->column]))
             fail_overflow(d);
     }
+    if (rounded)
+        reading_warn(d->reading, "some counts have fractions; each stack's sum is rounded, so "
+                                 "multiply small ones first");
     add_samples(d, values, stacks);
     free(values);
     free(stacks);

@@ -1,12 +1,13 @@
 /* Folded stacks: "root;child;leaf 42", or with a count for the base first, "root;leaf 30 42". */
-#include <math.h>
-
 #include "diagnose.h"
 #include "format.h"
+#include "goroutine_lines.h"
 #include "scan.h"
 
 enum {
-    LONGEST_NUMBER = 63
+    LONGEST_NUMBER = 63,
+    /* After this many lines with two counts, a last line with one and no line end was cut. */
+    PAIRS_THAT_CONVINCE = 3,
 };
 
 struct count {
@@ -20,7 +21,8 @@ struct folded {
     struct intern names; /* their ids are those of the locations */
     /* Lines with two numbers, until one without shows that the first of them ends a name. */
     struct buf undecided;
-    bool one_column, has_fractions;
+    size_t undecided_count;
+    bool one_column;
 };
 
 static bool parse_count(struct str word, struct count *c)
@@ -53,6 +55,18 @@ static bool is_comment(struct str line)
     return str_starts(line, "#") && (line.len == 1 || is_blank(line.ptr[1]) || line.ptr[1] == '#');
 }
 
+/* In a log, a semicolon ends a clause or stands inside quotes. */
+static bool has_two_frames(struct str line)
+{
+    struct str root;
+    if (!str_cut(line, ';', &root, &line) || line.len == 0)
+        return false;
+    bool quoted = false;
+    for (size_t i = 0; i < root.len; i++)
+        quoted ^= root.ptr[i] == '"';
+    return !text_has(root, " ") || (!quoted && !is_blank(line.ptr[0]));
+}
+
 /* Any sentence may end in a number, so the rest of the line must look like a stack too. */
 bool folded_sniff(struct str head)
 {
@@ -67,8 +81,7 @@ bool folded_sniff(struct str head)
         struct count c;
         if (is_comment(line))
             continue;
-        size_t semicolon = str_find(line, STR(";"));
-        bool nested = semicolon < line.len - 1 && !is_blank(line.ptr[semicolon + 1]);
+        bool nested = has_two_frames(line);
         if (cut && head.len == 0 && lines == 0)
             return nested || !text_has(line, " ");
         lines++;
@@ -111,7 +124,6 @@ static uint32_t add_stack(struct folded *f, struct str text)
 static void add_count(struct folded *f, uint32_t sample, uint32_t column, struct count c)
 {
     struct amount a = c.is_whole ? (struct amount){.whole = c.whole} : draft_amount(f->d, c.value);
-    f->has_fractions |= fabs(a.fraction) > 0;
     draft_add(f->d, sample, column, a);
 }
 
@@ -143,10 +155,17 @@ void folded_read(struct text_lines *lines, struct draft *d)
         if (is_comment(line))
             continue;
         if (!take_count(&stack, &now)) {
+            d->reading->is_log = goroutine_dump_starts(line);
+            if (d->reading->is_log)
+                break;
             lines_skip(lines);
         } else if (!f.one_column && take_count(&stack, &base)) {
             buf_add(&f.undecided, line);
             buf_putc(&f.undecided, '\n');
+            f.undecided_count++;
+        } else if (!f.one_column && lines->unended && f.undecided_count >= PAIRS_THAT_CONVINCE) {
+            lines_warn_cut(lines);
+            lines_skip(lines);
         } else {
             f.one_column = true;
             settle(&f);
@@ -157,7 +176,7 @@ void folded_read(struct text_lines *lines, struct draft *d)
     if (d->is_pair)
         draft_column(d, "samples", "count");
     settle(&f);
-    if (f.has_fractions)
-        reading_warn(d->reading, "some counts have fractions; each stack's sum is rounded");
+    if (d->samples.len > 1 && !d->reading->is_log && !text_has(d->reading->head, ";"))
+        reading_warn(d->reading, "it is read as folded stacks, though no line has a ;");
     intern_release(&f.names);
 }

@@ -7,8 +7,8 @@
 /* `text` starts after the backslash. */
 static bool take_escape(struct str *text, struct buf *out)
 {
-    static const char letters[] = "abfnrtv\\\"'";
-    static const char meanings[] = "\a\b\f\n\r\t\v\\\"'";
+    static const char letters[] = "abfnrtv\\\"'/";
+    static const char meanings[] = "\a\b\f\n\r\t\v\\\"'/";
     char letter = text->ptr[0];
     *text = str_tail(*text, 1);
     const char *simple = memchr(letters, letter, sizeof letters - 1);
@@ -29,25 +29,33 @@ static bool take_escape(struct str *text, struct buf *out)
     return true;
 }
 
-/* A plain word needs no quotes. */
-static bool take_string(struct str *text, struct buf *out)
+bool go_unquote(struct str *text, struct buf *out)
 {
-    bool quoted = scan_literal(text, "\"");
-    if (!quoted)
-        scan_literal(text, "");
     for (out->len = 0; text->len;) {
         char c = text->ptr[0];
-        if (!quoted && (c == ':' || c == ',' || c == '}'))
-            return out->len > 0;
         *text = str_tail(*text, 1);
         if (c == '"')
-            return quoted;
+            return true;
         if (c != '\\')
             buf_putc(out, c);
         else if (text->len == 0 || !take_escape(text, out))
             return false;
     }
     return false;
+}
+
+/* A plain word needs no quotes. */
+static bool take_string(struct str *text, struct buf *out)
+{
+    if (scan_literal(text, "\""))
+        return go_unquote(text, out);
+    size_t length = 0;
+    while (length < text->len && !strchr(":,}\"", text->ptr[length]))
+        length++;
+    out->len = 0;
+    buf_add(out, str_trim(str_head(*text, length)));
+    *text = str_tail(*text, length);
+    return out->len && text->len;
 }
 
 bool go_labels_read(struct draft *d, struct str text)

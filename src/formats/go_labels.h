@@ -6,5 +6,8 @@
 
 /* Adds them to the draft's sample, up to any that is malformed. Text may follow the brace. */
 bool go_labels_read(struct draft *d, struct str text);
+/* Takes a string in Go's or JSON's quoting off `text`, which starts after its opening quote. If it
+ * is malformed or unended, `out` has its start. */
+bool go_unquote(struct str *text, struct buf *out);
 
 #endif

@@ -44,7 +44,28 @@ bool goroutine_header_parse(struct str line, struct goroutine_header *h)
     return false;
 }
 
-bool goroutine_call_parse(struct str line, struct str *name, bool *inlined)
+bool goroutine_quoted_find(struct str line, struct str *quoted)
+{
+    struct goroutine_header h;
+    size_t end = str_find(line, STR("]:\\n"));
+    if (end == STR_NOT_FOUND || !goroutine_header_parse(str_head(line, end + strlen("]:")), &h))
+        return false;
+    size_t start = h.prefix.len;
+    while (start && (line.ptr[start - 1] != '"' || (start > 1 && line.ptr[start - 2] == '\\')))
+        start--;
+    *quoted = str_tail(line, start);
+    return true;
+}
+
+bool goroutine_dump_starts(struct str line)
+{
+    struct goroutine_header h;
+    size_t end = MIN(str_find(line, STR("]:\\")), str_find(line, STR("]:\"")));
+    return goroutine_header_parse(line, &h) ||
+           (end != STR_NOT_FOUND && goroutine_header_parse(str_head(line, end + strlen("]:")), &h));
+}
+
+bool goroutine_call_parse(struct str line, bool is_bare, struct str *name, bool *inlined)
 {
     size_t open = str_find_last(line, '(');
     if (!str_ends(line, ")") || open == STR_NOT_FOUND)
@@ -58,13 +79,13 @@ bool goroutine_call_parse(struct str line, struct str *name, bool *inlined)
     for (int depth = 0; start && (depth > 0 || !is_blank(line.ptr[start - 1])); start--)
         depth += (line.ptr[start - 1] == ']') - (line.ptr[start - 1] == '[');
     *name = (struct str){line.ptr + start, open - start};
-    return name->len > 0;
+    return name->len && (!is_bare || str_trim(str_head(line, start)).len == 0);
 }
 
-bool goroutine_creator_parse(struct str line, struct str *name)
+bool goroutine_creator_parse(struct str line, bool is_bare, struct str *name)
 {
     size_t at = str_find(line, STR("created by "));
-    if (at == STR_NOT_FOUND)
+    if (at == STR_NOT_FOUND || (is_bare && str_trim(str_head(line, at)).len))
         return false;
     line = str_tail(line, at + strlen("created by "));
     *name = str_trim(str_head(line, str_find(line, STR(" in goroutine "))));
@@ -100,7 +121,7 @@ bool goroutine_is_machine_state(struct str line)
 {
     struct str name;
     uint64_t value;
-    if (scan_literal(&line, "PC=0x") || scan_literal(&line, "exit status ") ||
+    if (text_has(line, "PC=0x") || scan_literal(&line, "exit status ") ||
         str_is(str_trim(line), "-----"))
         return true;
     return scan_word(&line, &name) && name.len <= strlen("rflags") && scan_address(&line, &value) &&

@@ -1,11 +1,9 @@
 /* Goroutine dumps, as debug=2, a panic and SIGQUIT print them, alone or inside a log. */
-#include <stdio.h>
-
 #include "diagnose.h"
 #include "format.h"
 #include "go_labels.h"
 #include "goroutine_lines.h"
-#include "json.h"
+#include "goroutine_list.h"
 #include "log_prefix.h"
 #include "scan.h"
 
@@ -20,35 +18,33 @@ enum part {
     PAST_STACK, /* at the creator, or among the stacks of ancestors */
 };
 
+/* A line counts as a call or a creator only once its file follows, since a log can say anything. */
+struct pending {
+    struct buf name; /* empty if there is none */
+    bool is_creator, inlined;
+    bool is_bare; /* it had the prefix of its header */
+    bool is_last; /* no other line has come since */
+};
+
 struct dump {
     struct draft *d;
+    struct goroutine_list list;
     enum part part;
+    int64_t id;
+    enum opening opening;
     struct buf prefix; /* of the last header */
-    struct buf plain;
-    bool after_blank;
-    struct buf call; /* a function whose file should come next */
-    bool call_inlined;
+    struct pending pending;
     VEC(struct frame) frames; /* inlined ones, until the function that holds them */
-
-    /* A log may hold several dumps. Once that is seen, each goroutine gets the number of its own.
-     */
-    struct numbering ids;
-    id_vec dump_starts; /* the first goroutine of each dump but the first */
-    struct lists stacks, labels;
-    struct hash_index stack_index;
-    id_vec stack_ids;
-    size_t elided;
+    bool after_blank, after_text;
+    struct buf plain, field, unquoted;
+    size_t headers, elided;
 };
 
 bool goroutines_sniff(struct str head)
 {
-    struct goroutine_header h;
-    for (struct str line; head_next_line(&head, &line);) {
-        if (str_starts(line, "{")) /* a log in JSON */
-            line = str_head(line, str_find(line, STR("]:\\n")) + 2);
-        if (goroutine_header_parse(line, &h))
+    for (struct str line; head_next_line(&head, &line);)
+        if (goroutine_dump_starts(line))
             return true;
-    }
     return false;
 }
 
@@ -59,42 +55,40 @@ static void end_location(struct dump *g)
     g->frames.len = 0;
 }
 
-static void add_call(struct dump *g, struct str file, int64_t line)
+static void take_pending(struct dump *g, struct str file, int64_t line)
 {
-    struct str name = buf_str(&g->call);
+    struct str name = buf_str(&g->pending.name);
+    if (g->part == IN_STACK && g->pending.is_creator) {
+        draft_label(g->d, STR("creator"), name);
+        g->part = PAST_STACK;
+    }
     if (g->part == IN_STACK && reading_check_depth(g->d->reading, g->frames.len + 1))
         vec_push(&g->frames, (struct frame){draft_function(g->d, name, true, file, 0), line, 0});
-    if (!g->call_inlined)
+    if (!g->pending.inlined)
         end_location(g);
-    g->call.len = 0;
+    g->pending.name.len = 0;
 }
 
 static void end_goroutine(struct dump *g)
 {
-    struct draft *d = g->d;
     if (g->part == OUTSIDE)
         return;
-    /* A dump that was cut may end before a function's file. */
-    if (g->call.len && text_has(buf_str(&g->call), "."))
-        add_call(g, STR(""), 0);
     end_location(g);
-    vec_push(&g->stack_ids,
-             lists_intern(&g->stacks, &g->stack_index, (struct ids){d->stack.at, d->stack.len}));
-    lists_add(&g->labels, (struct ids){d->labels.at, d->labels.len});
-    d->stack.len = d->labels.len = g->call.len = 0;
+    goroutine_list_add(&g->list, g->d, g->id, g->opening);
+    g->pending.name.len = 0;
     g->part = OUTSIDE;
 }
 
 static void start_goroutine(struct dump *g, const struct goroutine_header *h)
 {
     end_goroutine(g);
-    /* Each thread's own stack is goroutine 0. */
-    if (h->id && numbering_find(&g->ids, (uint64_t)h->id) != ID_NONE) {
-        vec_push(&g->dump_starts, (uint32_t)g->stack_ids.len);
-        numbering_release(&g->ids);
-    }
-    numbering_add(&g->ids, (uint64_t)h->id);
     g->part = IN_STACK;
+    g->headers++;
+    g->id = h->id;
+    g->opening = h->id && !str_is(h->state, "running") ? OPENING_UNLIKELY
+                 : g->after_text                       ? OPENING_RUNNING_AFTER_TEXT
+                                                       : OPENING_RUNNING;
+    g->after_text = false;
     g->prefix.len = 0;
     buf_add(&g->prefix, h->prefix);
     draft_label(g->d, STR("state"), h->state);
@@ -105,22 +99,31 @@ static void start_goroutine(struct dump *g, const struct goroutine_header *h)
     go_labels_read(g->d, h->labels);
 }
 
+/* False if that leaves a line unused, be it this one or the one that it replaces. */
+static bool set_pending(struct dump *g, struct str name, struct pending next)
+{
+    bool replaces = g->pending.name.len > 0;
+    if (replaces && g->pending.is_bare && !next.is_bare)
+        return false;
+    next.name = g->pending.name;
+    next.name.len = 0;
+    next.is_last = true;
+    buf_add(&next.name, name);
+    g->pending = next;
+    return !replaces;
+}
+
 static bool read_stack_line(struct dump *g, struct str line, bool is_bare)
 {
     struct str name;
     int64_t number;
     bool inlined;
-    if (goroutine_call_parse(line, &name, &inlined)) {
-        g->call.len = 0;
-        buf_add(&g->call, name);
-        g->call_inlined = inlined;
-    } else if (goroutine_creator_parse(line, &name)) {
-        if (g->part == IN_STACK)
-            draft_label(g->d, STR("creator"), name);
-        g->part = PAST_STACK;
-    } else if ((g->call.len || g->part == PAST_STACK) &&
-               goroutine_place_parse(line, is_bare, &name, &number)) {
-        add_call(g, name, number);
+    if (goroutine_call_parse(line, is_bare, &name, &inlined))
+        return set_pending(g, name, (struct pending){.inlined = inlined, .is_bare = is_bare});
+    if (goroutine_creator_parse(line, is_bare, &name))
+        return set_pending(g, name, (struct pending){.is_creator = true, .is_bare = is_bare});
+    if (g->pending.name.len && goroutine_place_parse(line, is_bare, &name, &number)) {
+        take_pending(g, name, number);
     } else if (text_has(line, "[originating from goroutine")) {
         g->part = PAST_STACK;
     } else if (str_ends(line, " elided...")) {
@@ -148,7 +151,7 @@ static bool keep_as_comment(struct dump *g, struct str line)
     return false;
 }
 
-/* Other output may come between the lines of a stack, so only a blank line can end one. */
+/* Other output may come between the lines of a stack, so most text does not end one. */
 static bool read_line(struct dump *g, struct str line)
 {
     struct goroutine_header h;
@@ -161,83 +164,89 @@ static bool read_line(struct dump *g, struct str line)
     }
     bool is_bare = log_prefix_strip(buf_str(&g->prefix), &line);
     g->after_blank = line.len == 0;
-    if (g->after_blank || (g->part != OUTSIDE && read_stack_line(g, line, is_bare)))
+    if (g->after_blank)
         return true;
-    if (after_blank || str_ends(line, "runtime stack:"))
+    g->pending.is_last = false;
+    if (g->part != OUTSIDE && read_stack_line(g, line, is_bare))
+        return true;
+    if (after_blank || str_ends(line, "runtime stack:") || str_starts(line, "exit status "))
         end_goroutine(g);
+    g->after_text = true;
     return keep_as_comment(g, line) || goroutine_is_machine_state(line);
 }
 
-/* Docker, journald and structured loggers put the text in a field of a JSON object. */
-static bool read_json_line(struct dump *g, struct str line)
+/* A structured logger puts a whole stack in one quoted value. */
+static bool read_log_line(struct dump *g, struct str line)
 {
-    static const char *const fields[] = {"log", "MESSAGE", "message", "msg", "stack", "stacktrace"};
-    if (g->part == OUTSIDE && !text_has(line, "goroutine ") && !text_has(line, "panic: "))
-        return false;
-    json_t *entry = json_loadb(line.ptr, line.len, JSON_ALLOW_NUL, NULL);
-    bool used = false;
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        struct str text = json_member_text(entry, fields[i]);
-        for (struct str part; str_next(&text, '\n', &part);)
-            used |= read_line(g, str_trim(part));
-    }
-    json_decref(entry);
-    return used;
+    struct str quoted;
+    if (!goroutine_quoted_find(line, &quoted))
+        return read_line(g, line);
+    go_unquote(&quoted, &g->unquoted);
+    g->after_text = true;
+    struct str text = buf_str(&g->unquoted);
+    for (struct str part; str_next(&text, '\n', &part);)
+        read_line(g, str_trim(part));
+    end_goroutine(g);
+    return true;
 }
 
-static void add_samples(struct dump *g)
+/* Docker, journald and log services put each line of a program's output in a field. */
+static bool read_entry(struct dump *g, struct str line)
 {
-    struct draft *d = g->d;
-    size_t dump = 0;
-    for (uint32_t i = 0; i < g->stack_ids.len; i++) {
-        struct ids stack = lists_get(&g->stacks, g->stack_ids.at[i]);
-        struct ids labels = lists_get(&g->labels, i);
-        vec_append(&d->stack, stack.at, stack.len);
-        vec_append(&d->labels, labels.at, labels.len);
-        dump += dump < g->dump_starts.len && g->dump_starts.at[dump] == i;
-        if (g->dump_starts.len) {
-            char number[24];
-            snprintf(number, sizeof number, "%zu", dump + 1);
-            draft_label(d, STR("dump"), str_of(number));
-        }
-        draft_sample_values(d, (int64_t[]){1});
-    }
-    if (g->dump_starts.len)
-        reading_warn(d->reading,
-                     "it holds %zu dumps, which are added up; -tag dump=%zu keeps the last",
-                     dump + 1, dump + 1);
-    if (g->elided)
-        reading_warn(d->reading, "Go left frames out of %zu deep stack%s", g->elided,
-                     g->elided == 1 ? "" : "s");
+    struct goroutine_header h;
+    struct str quoted;
+    if (goroutine_header_parse(line, &h) || !log_text_field(line, &g->field))
+        return read_log_line(g, line);
+    size_t headers = g->headers;
+    bool used = g->field.len == 0;
+    g->after_blank |= used;
+    struct str text = buf_str(&g->field);
+    for (struct str part; str_next(&text, '\n', &part);)
+        used |= read_log_line(g, str_trim(part));
+    bool in_other_field = g->headers == headers && goroutine_quoted_find(line, &quoted);
+    return (in_other_field && read_log_line(g, line)) || used;
 }
 
 void goroutines_read(struct text_lines *lines, struct draft *d)
 {
     struct reading *r = d->reading;
     struct dump g = {.d = d};
+    struct buf unused = {0};
     draft_column(d, "goroutine", "count");
     builder_info(d->builder)->period_type = vec_last(&d->columns);
     builder_info(d->builder)->period = 1;
     for (struct str line; lines_next(lines, &line);) {
         g.after_blank |= lines->after_blank;
-        bool is_json = str_starts(line, "{\"") && str_ends(line, "}");
-        if (!(is_json ? read_json_line(&g, line) : read_line(&g, line)))
+        bool used = read_entry(&g, line);
+        /* Only the first header shows that the line before it was a prefix and nothing else. */
+        struct str before = buf_str(&unused);
+        if (g.headers && before.len && log_prefix_strip(buf_str(&g.prefix), &before) && !before.len)
+            lines->skipped--;
+        unused.len = 0;
+        if (!used && !g.headers)
+            buf_add(&unused, log_plain_text(line, &g.plain));
+        if (!used)
             lines_skip(lines);
     }
-    if (g.call.len)
+    if (g.pending.name.len && g.pending.is_last) {
+        take_pending(&g, STR(""), 0);
         reading_warn(r, "it ends inside a stack, so it may be truncated");
+    }
     end_goroutine(&g);
-    if (!r->failed && g.stack_ids.len == 0)
+    if (!r->failed && g.list.all.len == 0)
         r->failed = !diagnose_unknown(r->head, r->err);
-    add_samples(&g);
+    goroutine_list_finish(&g.list, d);
+    if (d->locations.len == 0)
+        reading_warn(r, "its goroutines have no frames; if the log has its newest line first, "
+                        "reverse it with tac");
+    if (g.elided)
+        reading_warn(r, "Go left frames out of %zu deep stack%s", g.elided,
+                     g.elided == 1 ? "" : "s");
+    buf_release(&unused);
     buf_release(&g.prefix);
+    buf_release(&g.pending.name);
     buf_release(&g.plain);
-    buf_release(&g.call);
+    buf_release(&g.field);
+    buf_release(&g.unquoted);
     vec_release(&g.frames);
-    numbering_release(&g.ids);
-    vec_release(&g.dump_starts);
-    lists_release(&g.stacks);
-    lists_release(&g.labels);
-    hash_index_release(&g.stack_index);
-    vec_release(&g.stack_ids);
 }

@@ -104,12 +104,19 @@ void heap_read(struct text_lines *lines, struct draft *d)
     add_columns(d, allocations, allocations, rate);
     if (!from_go)
         legacy_drop_frames(d, LEGACY_HEAP);
+    int64_t promised = v.allocated.count;
+    int64_t found = 0;
     while (legacy_next_record(lines, &line)) {
-        if (scan_values(&line, &v) && is_possible(v.in_use) && legacy_stack(lines, d, line))
+        if (scan_values(&line, &v) && is_possible(v.in_use) && legacy_stack(lines, d, line)) {
             add_sample(d, v);
-        else
-            lines_skip(lines);
+            saturating_add(&found, v.allocated.count);
+        } else {
+            legacy_skip(lines);
+        }
     }
+    if (from_go && found < promised)
+        reading_warn(d->reading,
+                     "it has fewer allocations than its header counts, so it may be truncated");
     if (has_map)
         memory_map_expect(lines, d, false);
     else
@@ -152,7 +159,7 @@ void jemalloc_read(struct text_lines *lines, struct draft *d)
             d->stack.len = 0;
             in_record = legacy_addresses(d, line, 1);
             if (!in_record)
-                lines_skip(lines);
+                legacy_skip(lines);
         } else if (scan_literal(&line, "t*:") && scan_values(&line, &v)) {
             /* The first of these lines sums up the file. */
             bool is_first = d->columns.len == 0;
@@ -161,11 +168,11 @@ void jemalloc_read(struct text_lines *lines, struct draft *d)
             if (in_record)
                 add_sample(d, v);
             else if (!is_first)
-                lines_skip(lines);
+                legacy_skip(lines);
             in_record = false;
         } else if (!scan_literal(&line, "f:") &&
                    !(scan_literal(&line, "t") && scan_int(&line, &number))) {
-            lines_skip(lines);
+            legacy_skip(lines);
         }
     }
     if (d->columns.len == 0)

@@ -47,8 +47,8 @@ void java_read_names(struct text_lines *lines, struct draft *d)
     for (struct str line; lines_next(lines, &line);) {
         uint64_t address;
         if (!scan_address(&line, &address) || line.len == 0) {
-            if (!str_starts(line, "---"))
-                lines_skip(lines);
+            if (!str_starts(line, "---") || legacy_is_header(line))
+                legacy_skip(lines);
             continue;
         }
         uint32_t id = numbering_find(&addresses, address);
@@ -119,7 +119,7 @@ void java_read(struct text_lines *lines, struct draft *d)
             break;
         }
         if (!read_attribute(d, line) && !read_record(d, line, is_heap))
-            lines_skip(lines);
+            legacy_skip(lines);
     }
     java_read_names(lines, d);
 }

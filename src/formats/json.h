@@ -6,6 +6,9 @@
 
 #include "draft.h"
 
+/* Parses the rest of the input. NULL once the reading has failed. */
+json_t *json_document_read(struct reading *r);
+
 /* The string under `key`. It is empty if there is none, or if `object` is something else. */
 struct str json_member_text(const json_t *object, const char *key);
 /* Reads a whole number, even one written as 3.0. */

@@ -1,5 +1,6 @@
 #include "legacy.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "go_labels.h"
@@ -56,6 +57,22 @@ bool legacy_next_record(struct text_lines *lines, struct str *line)
         return true;
     lines_hold(lines);
     return false;
+}
+
+bool legacy_is_header(struct str line)
+{
+    return heap_sniff(line) || jemalloc_sniff(line) || count_sniff(line) || java_sniff(line) ||
+           contention_sniff(line) || str_starts(line, "--- threadz ");
+}
+
+void legacy_skip(struct text_lines *lines)
+{
+    if (legacy_is_header(lines->present))
+        reading_fail(
+            lines->reading, "pass each profile as a source of its own; proftop merges them",
+            "it holds more than one profile, concatenated: another starts at line %" PRIu64,
+            lines->number);
+    lines_skip(lines);
 }
 
 bool legacy_addresses(struct draft *d, struct str text, uint64_t back)

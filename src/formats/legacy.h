@@ -20,6 +20,9 @@ bool legacy_has_go_names(struct str head);
 bool legacy_header(struct text_lines *lines, struct str *line);
 /* The next line that is not a comment. False where the records end. */
 bool legacy_next_record(struct text_lines *lines, struct str *line);
+bool legacy_is_header(struct str line);
+/* Skips the present line, but fails if another profile starts there. */
+void legacy_skip(struct text_lines *lines);
 /* Reads "@ 0x1 0x2" into the stack, with `back` taken off each address. On failure the stack is
  * empty. */
 bool legacy_addresses(struct draft *d, struct str text, uint64_t back);

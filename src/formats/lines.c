@@ -103,6 +103,7 @@ bool lines_next(struct text_lines *l, struct str *line)
             if (l->present.len)
                 break;
         }
+        l->given++;
         l->present = encoding_repair(l->present, &l->recoded);
     }
     l->held = false;
@@ -115,16 +116,35 @@ void lines_hold(struct text_lines *l)
     l->held = true;
 }
 
-void lines_skip(struct text_lines *l)
+static void quote_first_skipped(struct text_lines *l, struct str line, uint64_t number)
 {
-    if (l->skipped++)
-        return;
-    struct str line = str_trim(l->present);
+    line = str_trim(line);
+    l->first_skipped_text.len = 0;
     struct str shown =
         text_head(str_head(line, (size_t)8 * QUOTED_WIDTH), QUOTED_WIDTH, CHARSET_UTF8);
-    l->first_skipped = l->number;
+    l->first_skipped = number;
     text_escape(&l->first_skipped_text, shown);
     buf_puts(&l->first_skipped_text, shown.len < line.len ? "..." : "");
+}
+
+void lines_skip(struct text_lines *l)
+{
+    if (l->skipped++ == 0)
+        quote_first_skipped(l, l->present, l->number);
+}
+
+void lines_start_over(struct text_lines *l)
+{
+    struct str head = l->reading->head;
+    struct str line = STR("");
+    uint64_t number = 0;
+    while (line.len == 0 && str_next(&head, l->separator, &line)) {
+        line = cleaned(line);
+        number++;
+    }
+    quote_first_skipped(l, line, number);
+    l->skipped = l->given - 1;
+    lines_hold(l);
 }
 
 void lines_warn_cut(struct text_lines *l)

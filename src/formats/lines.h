@@ -8,6 +8,7 @@
 struct text_lines {
     struct reading *reading;
     uint64_t number;  /* of the present line, from 1 */
+    uint64_t given;   /* lines that were not blank */
     bool after_blank; /* a blank line came before it */
     bool unended;     /* it is the last, and has no line end */
 
@@ -26,7 +27,9 @@ bool lines_next(struct text_lines *l, struct str *line);
 void lines_hold(struct text_lines *l);
 /* Counts the present line as not understood. */
 void lines_skip(struct text_lines *l);
-/* For a last line that was used, but that lacks its usual end. */
+/* Counts every line before the present one as skipped, and holds that. */
+void lines_start_over(struct text_lines *l);
+/* For a last line that lacks its usual end. */
 void lines_warn_cut(struct text_lines *l);
 /* Warns of the skipped lines, or fails if there were some and nothing else was `found`. */
 void lines_report(struct text_lines *l, const char *format_name, bool found);

@@ -1,5 +1,6 @@
 #include "log_prefix.h"
 
+#include "go_labels.h"
 #include "scan.h"
 
 enum {
@@ -60,4 +61,21 @@ struct str log_plain_text(struct str line, struct buf *scratch)
         line = str_tail(line, length);
     }
     return str_trim(buf_str(scratch));
+}
+
+bool log_text_field(struct str line, struct buf *out)
+{
+    static const char *const keys[] = {
+        "\"log\":",  "\"MESSAGE\":", "\"textPayload\":", "\"message\":", "\"msg\":",
+        "\"line\":", "msg="};
+    if (!text_has(line, "\""))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        struct str value = str_tail(line, str_find(line, str_of(keys[i])));
+        if (scan_literal(&value, keys[i]) && scan_literal(&value, "\"")) {
+            go_unquote(&value, out);
+            return true;
+        }
+    }
+    return false;
 }

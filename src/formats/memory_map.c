@@ -77,7 +77,7 @@ static bool read_entry(struct draft *d, struct variables *v, struct str text)
         text = rest;
     }
     if (scan_proc_fields(&text, &m.offset)) {
-        m.file = expanded_path(d, v, path_without_deleted(str_trim(text)));
+        m.file = expanded_path(d, v, str_trim(text));
     } else {
         scan_word(&text, &word);
         m.file = expanded_path(d, v, word);
@@ -205,6 +205,8 @@ bool memory_map_read(struct text_lines *lines, struct draft *d, bool at_once)
     struct str value;
     bool started = at_once;
     for (struct str line; lines_next(lines, &line);) {
+        if (started && lines->unended)
+            lines_warn_cut(lines);
         line = without_log_prefix(line);
         if (memory_map_starts(line))
             started = true;
@@ -213,7 +215,7 @@ bool memory_map_read(struct text_lines *lines, struct draft *d, bool at_once)
         else if (started && legacy_attribute(line, &name, &value))
             define(d, &v, name, value);
         else
-            lines_skip(lines);
+            legacy_skip(lines);
     }
     intern_release(&v.names);
     vec_release(&v.values);

@@ -105,9 +105,11 @@ bool perf_header_parse(struct str line, struct perf_header *h)
     for (int i = 0; i < MAX_COMMAND_WORDS && fields.len; i++, scan_word(&fields, &word)) {
         *h = (struct perf_header){.command = str_trim(str_head(line, line.len - fields.len))};
         scan_fields(fields, h);
+        if (h->has_time && !h->thread.len && h->command.len && scan_ids(h->command, h))
+            h->command = STR("");
         if (h->has_time || ((h->thread.len || h->has_period) && h->event.len))
             return true;
-        if (h->rest.len == 0 && !h->has_period && !guess.thread.len)
+        if (h->rest.len == 0 && !guess.thread.len && !guess.has_period)
             guess = *h;
     }
     *h = guess;
@@ -129,4 +131,15 @@ bool perf_frame_parse(struct str line, bool indented, struct perf_frame *f)
     bool has_binary = split_note(str_trim(line), &f->symbol, &f->binary);
     f->symbol = symbol_without_offset(f->symbol);
     return has_binary || indented;
+}
+
+/* A data address or a tracepoint's fields may come first. */
+bool perf_header_frame(const struct perf_header *h, struct perf_frame *f)
+{
+    struct str last = h->rest;
+    struct str word;
+    for (struct str rest = last; str_ends(rest, ")") && scan_word(&rest, &word);)
+        if (perf_address_is_aligned(rest))
+            last = rest;
+    return perf_frame_parse(last, perf_address_is_aligned(last), f);
 }

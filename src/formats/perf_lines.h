@@ -22,6 +22,8 @@ struct perf_frame {
 bool perf_header_parse(struct str line, struct perf_header *h);
 /* Reads "7f3a memcpy+0x10 (/lib/libc.so.6)". Only an `indented` one may lack the binary. */
 bool perf_frame_parse(struct str line, bool indented, struct perf_frame *f);
+/* The frame that ends a header when there is no call chain. */
+bool perf_header_frame(const struct perf_header *h, struct perf_frame *f);
 /* True if the text starts with an address that is padded as perf pads it. */
 bool perf_address_is_aligned(struct str text);
 

@@ -25,6 +25,13 @@ struct perf {
     double first_seconds, last_seconds;
 };
 
+/* A thread's name may start with # too. */
+static bool is_comment(struct str line)
+{
+    struct perf_header h;
+    return line.ptr[0] == '#' && !(perf_header_parse(line, &h) && h.has_time && h.thread.len);
+}
+
 enum perf_form {
     NOT_PERF,
     WITH_HEADERS,
@@ -44,7 +51,7 @@ static enum perf_form find_form(struct str head)
         struct perf_frame f;
         if (after_header && is_blank(line.ptr[0]) && perf_frame_parse(line, true, &f))
             return WITH_HEADERS;
-        if (str_starts(line, "#"))
+        if (is_comment(line))
             continue;
         tried++;
         if (line.ptr[0] == '\t' && perf_address_is_aligned(line))
@@ -62,6 +69,12 @@ bool perf_sniff(struct str head)
     return find_form(head) != NOT_PERF;
 }
 
+/* Linux marks a mapped file that has been replaced. perf has its names all the same. */
+static struct str path_without_deleted(struct str path)
+{
+    return str_head(path, path.len - (str_ends(path, " (deleted)") ? strlen(" (deleted)") : 0));
+}
+
 static void add_frame(struct perf *p, const struct perf_frame *f)
 {
     struct draft *d = p->d;
@@ -70,7 +83,8 @@ static void add_frame(struct perf *p, const struct perf_frame *f)
     if (!str_is(f->symbol, "[unknown]"))
         pending.name = builder_string(d->builder, f->symbol);
     if (f->binary.len && !pending.inlined && !str_is(f->binary, "[unknown]")) {
-        uint32_t file = builder_string(d->builder, path_without_deleted(f->binary));
+        uint32_t file =
+            builder_string(d->builder, path_without_deleted(symbol_without_offset(f->binary)));
         pending.mapping = numbering_add(&p->binaries, file);
         /* perf has looked for names already, and does not say where the file was mapped. */
         if (pending.mapping == d->mappings.len)
@@ -154,7 +168,7 @@ static void start_sample(struct perf *p, const struct perf_header *h)
     draft_label(d, STR("thread"), h->thread);
     draft_label(d, STR("cpu"), h->cpu);
     struct perf_frame f;
-    p->frame_from_header = perf_frame_parse(h->rest, perf_address_is_aligned(h->rest), &f);
+    p->frame_from_header = perf_header_frame(h, &f);
     if (p->frame_from_header)
         add_frame(p, &f);
 }
@@ -244,10 +258,9 @@ void perf_read(struct text_lines *lines, struct draft *d)
     struct perf p = {.d = d, .first_seconds = 0x1p63};
     bool brief = find_form(d->reading->head) == BRIEF;
     for (struct str line; lines_next(lines, &line);) {
-        if (lines->unended && p.frames.len && d->mappings.len && line.ptr[0] == '\t' &&
-            !str_ends(line, ")"))
+        if (lines->unended && d->mappings.len && !str_ends(line, ")"))
             lines_warn_cut(lines);
-        if (line.ptr[0] == '#' ||
+        if (is_comment(line) ||
             (brief ? read_brief_line(&p, line, lines->after_blank) : read_line(&p, line)))
             continue;
         /* The frames under a header that cannot be read are not the last sample's. */
@@ -256,6 +269,8 @@ void perf_read(struct text_lines *lines, struct draft *d)
         lines_skip(lines);
     }
     end_sample(&p);
+    if (d->samples.len && d->locations.len == 0)
+        reading_warn(d->reading, "its samples have no frames; run perf script with -F +ip,+sym");
     finish_columns(&p);
     draft_lead_with_program(d);
     unbracket_binaries(&p);

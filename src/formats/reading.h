@@ -7,8 +7,6 @@
 /* docs/formats.md states these. */
 #define DEFAULT_MAX_SIZE (UINT64_C(2) << 30)
 enum {
-    /* Jansson holds a whole document, in many times its size. */
-    DEFAULT_MAX_JSON_SIZE = 256 << 20,
     MAX_COMPRESSION_LAYERS = 4,
     MAX_LINE_BYTES = 64 << 20,
     MAX_STACK_DEPTH = 1 << 20,
@@ -21,6 +19,7 @@ struct reading {
     uint64_t max_size; /* 0 for the default */
     struct buf *notes;
     struct error *err;
+    bool is_log; /* a reader has met a goroutine, and leaves the rest to that format */
     bool failed; /* `err` is set. Lines then run out, and samples are ignored. */
 };
 

@@ -73,7 +73,10 @@ bool scan_hex(struct str *s, uint64_t *value)
 
 bool scan_address(struct str *s, uint64_t *value)
 {
-    return has_hex_mark(after_blanks(*s)) && scan_hex(s, value);
+    if (has_hex_mark(after_blanks(*s)))
+        return scan_hex(s, value);
+    *value = 0;
+    return scan_literal(s, "(nil)");
 }
 
 bool scan_word(struct str *s, struct str *word)
@@ -110,11 +113,6 @@ struct str symbol_without_offset(struct str symbol)
     while (end && hex_digit(symbol.ptr[end - 1]) >= 0)
         end--;
     return str_ends(str_head(symbol, end), "+0x") ? str_head(symbol, end - 3) : symbol;
-}
-
-struct str path_without_deleted(struct str path)
-{
-    return str_head(path, path.len - (str_ends(path, " (deleted)") ? strlen(" (deleted)") : 0));
 }
 
 bool split_file_line(struct str s, struct str *file, int64_t *line)

@@ -23,7 +23,7 @@ bool scan_literal(struct str *s, const char *literal);
 bool scan_int(struct str *s, int64_t *value);
 /* With or without 0x. */
 bool scan_hex(struct str *s, uint64_t *value);
-/* With 0x. */
+/* With 0x, or the C library's (nil). */
 bool scan_address(struct str *s, uint64_t *value);
 /* Up to the next blank. */
 bool scan_word(struct str *s, struct str *word);
@@ -33,8 +33,6 @@ bool scan_last_word(struct str *s, struct str *word);
 bool text_has(struct str text, const char *part);
 /* "main+0x1f" gives "main". */
 struct str symbol_without_offset(struct str symbol);
-/* Without what Linux adds to the name of a mapped file that has been replaced. */
-struct str path_without_deleted(struct str path);
 /* Splits "file:line". If there is no line, `file` is all of `s` and the result false. */
 bool split_file_line(struct str s, struct str *file, int64_t *line);
 /* Splits "name (note)", where both may hold brackets. If there is no note, `name` is all of `s`. */

@@ -61,7 +61,7 @@ void threads_read(struct text_lines *lines, struct draft *d)
             t.open = str_starts(line, "--- Thread ");
         } else if (!t.open ||
                    (!text_has(line, "same as previous thread") && !read_addresses(d, &t, line))) {
-            lines_skip(lines);
+            legacy_skip(lines);
         }
     }
     end_thread(d, &t);

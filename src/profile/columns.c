@@ -18,6 +18,23 @@ uint32_t column_find(const struct profile *p, struct str type)
     return ID_NONE;
 }
 
+/* perf adds modifiers to an event's name, as in cycles:u. Without them it must be unique. */
+static uint32_t find_event(const struct profile *p, struct str wanted)
+{
+    uint32_t found = ID_NONE;
+    for (uint32_t i = 0; i < p->columns.len; i++) {
+        struct str type = column_type(p, i);
+        struct str rest = str_tail(type, wanted.len);
+        if (!str_equal(str_head(type, wanted.len), wanted) ||
+            !(str_starts(rest, ":") || str_starts(rest, "/")))
+            continue;
+        if (found != ID_NONE)
+            return ID_NONE;
+        found = i;
+    }
+    return found;
+}
+
 static uint32_t lookup(const struct profile *p, struct str wanted)
 {
     int64_t number;
@@ -31,7 +48,7 @@ static uint32_t lookup(const struct profile *p, struct str wanted)
     uint32_t column = column_find(p, wanted);
     if (column == ID_NONE && str_starts(wanted, "inuse_"))
         return column_find(p, str_tail(wanted, strlen("inuse_")));
-    return column;
+    return column == ID_NONE ? find_event(p, wanted) : column;
 }
 
 bool column_resolve(const struct profile *p, struct str wanted, uint32_t *column, struct error *err)

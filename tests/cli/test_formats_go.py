@@ -6,6 +6,10 @@ from product import Case, output, report, run, top
 from readings import FORMATS, PROMETHEUS, folded, text_of, unsampled, values
 
 
+def block(number, state, function):
+    return f"goroutine {number} [{state}]:\n{function}()\n\ta.go:9 +0x1d\n\n"
+
+
 class GoText(Case):
     def test_goroutines_keep_names_and_labels(self):
         path = FORMATS / "go-goroutine.txt"
@@ -47,6 +51,20 @@ class GoText(Case):
         done = run("-top", self.file(text_of("go-heap.txt").partition("ow+0x1")[0]))
         self.assertRegex(done.stderr, "line 7 is incomplete.*truncated")
 
+    def test_a_heap_cut_between_records(self):
+        whole = (PROMETHEUS / "heap.debug1.txt").read_text()
+        self.assertIn("truncated", run("-top", self.file(whole.partition("\n\n")[0])).stderr)
+        self.assertEqual(run("-top", self.file(whole)).stderr, "")
+
+    def test_joined_profiles(self):
+        for path in (*FORMATS.glob("[gj]*.txt"), FORMATS / "jemalloc.heap"):
+            self.assert_fails("concatenated", self.file(path.read_bytes() * 2, path.name))
+
+    def test_copied_with_the_command(self):
+        path = self.file("$ curl localhost:6060/x\n" + text_of("go-goroutine.txt"))
+        self.assertEqual(top(path)["main.main"], (0, 8))
+        self.assertIn("skipped 1 line", run("-top", path).stderr)
+
     def test_an_empty_block_profile(self):
         done = run("-top", self.file("--- contention:\ncycles/second=1000\n"))
         self.assertEqual(done.returncode, 0)
@@ -85,12 +103,21 @@ class Dumps(Case):
             "random ids": lambda i, s: f"req={'abc'[i % 3]}{i:x} | {s}",
             "interleaved": lambda i, s: f"api-1 | {s}\ndb-1  | checkpoint (took {i}ms) at 10:{i}",
             "docker": lambda i, s: json.dumps({"log": s + "\n", "stream": "stderr"}),
+            "logfmt": lambda i, s: f"level=error msg={json.dumps(s)} n={i}",
+            "export": lambda i, s: json.dumps({"textPayload": s, "n": i}, indent=1) + ",",
             "pasted": lambda i, s: s.replace(" ", "\xa0"),
         }
         for name, form in logs.items():
             with self.subTest(name):
                 log = "\n".join(form(i, line) for i, line in enumerate(["starting", *lines]))
                 self.assertEqual(output("-traces", "-lines", self.file(log)), expected)
+
+    def test_no_false_alarms(self):
+        lines = text_of("dump-panic.txt").splitlines()
+        path = self.file("".join(f"12:00:{i:02} app: {line}\n" for i, line in enumerate(lines)))
+        self.assertNotIn("skipped", run("-top", path).stderr)
+        findings = report("-check", path)["findings"]
+        self.assertEqual([f["key"] for f in findings if f["kind"] == "untagged"], ["tenant"])
 
     def test_syslog_and_docker(self):
         for name in ("dump-syslog.txt", "dump-docker.txt"):
@@ -109,6 +136,39 @@ class Dumps(Case):
         path = self.file(text_of("dump-panic.txt") * 2)
         self.assertEqual(values(path)["dump"], {"1": 3, "2": 3})
         self.assertIn("2 dumps", run("-top", path).stderr)
+
+    def test_a_dump_starts_with_the_goroutine_that_runs(self):
+        main = block(1, "select", "main.main")
+        log = block(50, "running", "main.dump") + main + "panic: x\n\n"
+        path = self.file(log + block(77, "running", "main.crash") + main)
+        self.assertEqual(set(top("-tag=dump=2", path)), {"main.crash", "main.main"})
+
+    def test_the_log_goes_on_after_a_stack(self):
+        stack = block(1, "running", "main.work").rstrip()
+        for after in ("order 12 created by alice", "calling db.Ping()", "db.Ping()\nok"):
+            path = self.file(f"{stack}\n{after}\n")
+            self.assertEqual((set(top(path)), set(values(path))), ({"main.work"}, {"state"}), after)
+
+    def test_another_services_call(self):
+        lines = ["api | " + line for line in block(1, "running", "main.work").splitlines()]
+        lines.insert(2, "web |     at Object.render()")
+        self.assertEqual(set(top(self.file("\n".join(lines)))), {"main.work"})
+
+    def test_after_lines_that_pass_for_another_format(self):
+        for noise in ("GET /a;b 200 123\n" * 5000, '{"a": 1}\nplain\n' * 5000):
+            path = self.file(noise + block(1, "running", "main.work"))
+            self.assertEqual(top(path), {"main.work": (1, 1)})
+            self.assertRegex(run("-top", path).stderr, "skipped (5|10)000 lines.* line 1,")
+
+    def test_a_stack_in_one_quoted_value(self):
+        quoted = json.dumps(block(1, "running", "main.work"))
+        for line in (
+            f'level=ERROR msg="recovered" stack={quoted}',
+            f'{{"msg": "panic: x", "error": {quoted}}}',
+            f'2026-01-02T03:04:05Z {{"message": {quoted}}}',
+            json.dumps({"log": f"stack={quoted}\n"}),
+        ):
+            self.assertEqual(top("-lines", self.file(line)), {"main.work a.go:9": (1, 1)}, line)
 
     def test_the_runtimes_own_stack_is_no_goroutines(self):
         stack = "\nruntime stack:\nruntime.throw(0x1)\n\truntime/panic.go:1 +0x1\n"

@@ -3,7 +3,7 @@
 import struct
 
 from product import Case, report, run, top
-from readings import FORMATS, flat_by_address, folded, mappings, unsampled
+from readings import FORMATS, flat_by_address, folded, mappings, text_of, unsampled
 
 
 class Native(Case):
@@ -19,13 +19,17 @@ class Native(Case):
         self.assert_fails("truncated", self.file(data[:60]))
         self.assertIn("may be truncated", run("-top", self.file(data[:88])).stderr)
 
+    def test_cut_inside_the_memory_map(self):
+        path = self.file(text_of("jemalloc.heap")[:-15])
+        self.assertIn("may be truncated", run("-top", path).stderr)
+
     def test_both_forms_of_memory_map(self):
         self.assertEqual(
             mappings(FORMATS / "gperftools-heap.txt"),
             [
                 "0x400000/0x409000/0x0 /opt/my app/server",
                 "0x7f0000002000/0x7f0000009000/0x2000 /lib/libjemalloc.so.2",
-                "0x7f0000100000/0x7f0000109000/0x26000 /lib/libc.so.6",
+                "0x7f0000100000/0x7f0000109000/0x26000 /lib/libc.so.6 (deleted)",
                 "0x0/0xffffffffffffffff/0x0",
             ],
         )
@@ -52,6 +56,10 @@ class Native(Case):
     def test_heap_v2_has_the_rate_itself(self):
         path = self.file("heap profile: 1: 99 [0: 0] @ heap_v2/1000\n1: 99 [0: 0] @ 0x11\n")
         self.assertEqual(flat_by_address(path), {0x10: unsampled(1, 99, 1000)})
+
+    def test_a_null_address(self):
+        path = self.file("heap profile: 1: 9 [0: 0] @ heapprofile\n1: 9 [0: 0] @ 0x11 (nil)\n")
+        self.assertEqual(report("-top", path)["total"], 9)
 
     def test_jemalloc_without_its_own_frames(self):
         self.assertEqual(

@@ -16,6 +16,14 @@ class Folded(Case):
         rows = top(self.file("main;try 1 5\nmain;try 2 6\nmain 7\n"))
         self.assertEqual(rows, {"try 1": (5, 5), "try 2": (6, 6), "main": (7, 18)})
 
+    def test_two_columns_cut_in_the_last_line(self):
+        path = self.file("m;a 1 2\nm;b 3 4\nm;c 5 6\nm;d 7")
+        self.assertEqual(report("-top", path)["base"]["total"], 9)
+        self.assertIn("truncated", run("-top", path).stderr)
+
+    def test_blanks_between_frames(self):
+        self.assertEqual(top(self.file("main; a 10\n")), {"a": (10, 10), "main": (0, 10)})
+
     def test_counts(self):
         path = self.file("a;b 9007199254740993\na;c 0.4\na;c .4\na;d\t1e3\na;e -2\n 3\n")
         flats = {name: flat for name, (flat, _) in top(path).items()}
@@ -43,6 +51,7 @@ class Folded(Case):
 
     def test_what_only_ends_in_numbers(self):
         self.assert_fails("error code: 1020", self.file("error code: 1020\n"))
+        self.assert_fails("no format", self.file('GET /a "text/html;q=0.9" 200 7\n'))
         self.assert_fails("metrics", self.file("# TYPE up gauge\nup 1\n"))
 
 
@@ -65,7 +74,7 @@ class Perf(Case):
                 "cpu": {"0": 1, "1": 1},
             },
         )
-        self.assertEqual(report("-top", path)["unit"], "nanoseconds")
+        self.assertEqual(report("-top", "-sample_index=cpu-clock", path)["unit"], "nanoseconds")
         self.assertIn("mesh::Grid::put grid.cc:12", top("-lines", path))
 
     def test_a_cut_line_is_noticed(self):
@@ -76,6 +85,10 @@ class Perf(Case):
         path = self.file("a 1 1.0: 5 cycles: ffffffff81000010 [unknown] ([kernel.kallsyms])\n")
         self.assertEqual(top(path), {"[kernel.kallsyms]": (5, 5)})
         self.assertIn("run perf script again", run("-top", path).stderr)
+
+    def test_offsets_into_a_binary(self):
+        lines = (f"a 1 1.0: 5 cycles: 40100{i} [unknown] (/bin/app+0x100{i})\n" for i in (1, 2))
+        self.assertEqual(top(self.file("".join(lines))), {"[app]": (10, 10)})
 
     def test_events_never_add_up(self):
         path = FORMATS / "perf-events.txt"
@@ -93,6 +106,10 @@ class Perf(Case):
             ("postgres: io 2    -1 [003] 1.5: cpu/cycles,x=1/P: " + chain, 1, "postgres: io 2"),
             ("          dd 14448  1936.715652:            401100 work\n", 1, "dd"),
             (" 1935.408823: cpu-clock: " + chain, 1, None),
+            ("#1 worker 14 1.5: 7 cycles: " + chain, 7, "#1 worker"),
+            ("my app         20 " + chain, 20, "my app"),
+            ("14268  1935.4: cycles: " + chain, 1, None),
+            (f"dd 1 1.0: 3 faults: {'7f00':>16} heap (//anon) {'117a':>16} work (a)\n", 3, "dd"),
             (chain, 1, None),
         ]:
             with self.subTest(sample):
@@ -137,6 +154,18 @@ class Json(Case):
             top("-lines", FORMATS / "nested.cpuprofile"),
             {"parse a.js:9": (1.5e9, 1.5e9), "main a.js:1": (0.5e9, 2e9)},
         )
+
+    def test_names_that_are_not_quite_unicode(self):
+        name = r'"\\ud83d \ud83d\ude00 \ud83d"'
+        path = self.changed("nodes.cpuprofile", '"parse"', name)
+        self.assertIn("\\ud83d 😀 \ufffd", top(path))
+        saved = text_of("nodes.cpuprofile").replace("parse", "é" * 70000)
+        for encoding in ("cp1252", "utf-8"):
+            self.assertIn("é" * 70000, top(self.file(saved.encode(encoding))))
+
+    def test_weights_that_round_away(self):
+        path = self.changed("sampled.speedscope.json", '"seconds"', '"none"')
+        self.assertIn("rounded", run("-top", path).stderr)
 
     def test_faults(self):
         for name, old, new, cause in [

@@ -58,6 +58,10 @@ class Limits(Case):
         inner = gzip.compress(b"a;b 1\n") + bytes(2 << 20)
         self.assert_fails("size limit of 1MB", "-max_size=1MB", self.file(gzip.compress(inner)))
 
+    def test_the_memory_of_json(self):
+        path = self.file(repeated(b'{"nodes":[', b"{},", 8))
+        self.assert_fails("more memory than the limit of 256MB", "-max_size=20MB", path)
+
     def test_json_nesting(self):
         self.assert_fails("nested deeper.*2048", self.file('{"head":' + "[" * 100_000))
         self.assert_fails("nested deeper.*2048", self.file("[" * 100_000))

@@ -141,5 +141,7 @@ class Broken(Case):
 
     def test_what_is_not_a_profile(self):
         self.assert_fails("directory", os.curdir)
+        self.assert_fails(r"text before.*\n.*tail -c \+7", self.file(b"hello\n" + R1.read_bytes()))
+        self.assert_fails("perf script", self.file("# Samples: 9\n# Overhead  Command\n 5% x\n"))
         self.assert_fails("executable", "/bin/sh")
         self.assert_fails("zstd", self.file(b"\x28\xb5\x2f\xfd\0\0"))

@@ -34,6 +34,7 @@ def legacy():
 
 def stacks():
     texts = files(FORMATS, "dump-*", "perf-*", "*.folded") + files(CASES, "*.folded")
+    texts.append(b'msg="x" stack="panic: a\\n\\ngoroutine 1 [running]:\\nm.f()\\n\\ta.go:9 +0x1"')
     return texts + [text.decode().encode("utf-16") for text in files(FORMATS, "*.folded")]
 
 

@@ -71,7 +71,8 @@ class Fuzz(Case):
         self.fuzz("profile", seeds.legacy(), 2048, *sources)
 
     def test_stacks(self):
-        self.fuzz("profile", seeds.stacks(), 2048, "src/formats/go*.c", "src/formats/perf*.c")
+        sources = ("src/formats/go*.c", "src/formats/log_prefix.c", "src/formats/perf*.c")
+        self.fuzz("profile", seeds.stacks(), 2048, *sources)
 
     def test_json(self):
         sources = ("src/formats/json.c", "src/formats/speedscope.c", "src/formats/v8.c")

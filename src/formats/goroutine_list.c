@@ -1,0 +1,64 @@
+#include "goroutine_list.h"
+
+#include <stdio.h>
+
+/* An id that comes again proves a new dump, which may have begun with ids that are new. */
+static void split_at_repeat(struct goroutine_list *l, uint64_t key)
+{
+    uint32_t earlier = numbering_find(&l->keys, key);
+    if (earlier == ID_NONE)
+        return;
+    earlier += l->dump_starts.len ? vec_last(&l->dump_starts) : 0;
+    uint32_t start = l->last_running_after_text > earlier ? l->last_running_after_text
+                     : l->last_running > earlier          ? l->last_running
+                                                          : (uint32_t)l->all.len;
+    vec_push(&l->dump_starts, start);
+    numbering_release(&l->keys);
+    for (size_t i = start; i < l->all.len; i++)
+        numbering_add(&l->keys, l->all.at[i].key);
+}
+
+void goroutine_list_add(struct goroutine_list *l, struct draft *d, int64_t id, enum opening opening)
+{
+    if (opening != OPENING_UNLIKELY)
+        l->last_running = (uint32_t)l->all.len;
+    if (opening == OPENING_RUNNING_AFTER_TEXT)
+        l->last_running_after_text = (uint32_t)l->all.len;
+    /* Each thread's own stack is goroutine 0, so that id proves nothing. */
+    uint64_t key = id > 0 ? (uint64_t)id : ~(uint64_t)l->all.len;
+    split_at_repeat(l, key);
+    numbering_add(&l->keys, key);
+    struct ids stack = {d->stack.at, d->stack.len};
+    vec_push(&l->all,
+             (struct listed_goroutine){key, lists_intern(&l->stacks, &l->stack_index, stack)});
+    lists_add(&l->labels, (struct ids){d->labels.at, d->labels.len});
+    d->stack.len = d->labels.len = 0;
+}
+
+void goroutine_list_finish(struct goroutine_list *l, struct draft *d)
+{
+    size_t dump = 0;
+    for (uint32_t i = 0; i < l->all.len; i++) {
+        struct ids stack = lists_get(&l->stacks, l->all.at[i].stack);
+        struct ids labels = lists_get(&l->labels, i);
+        vec_append(&d->stack, stack.at, stack.len);
+        vec_append(&d->labels, labels.at, labels.len);
+        dump += dump < l->dump_starts.len && l->dump_starts.at[dump] == i;
+        if (l->dump_starts.len) {
+            char number[24];
+            snprintf(number, sizeof number, "%zu", dump + 1);
+            draft_label(d, STR("dump"), str_of(number));
+        }
+        draft_sample_values(d, (int64_t[]){1});
+    }
+    if (l->dump_starts.len)
+        reading_warn(d->reading,
+                     "it holds %zu dumps, which are added up; -tag dump=%zu keeps the last",
+                     dump + 1, dump + 1);
+    vec_release(&l->all);
+    lists_release(&l->stacks);
+    lists_release(&l->labels);
+    hash_index_release(&l->stack_index);
+    vec_release(&l->dump_starts);
+    numbering_release(&l->keys);
+}
