@@ -70,6 +70,11 @@ static bool ask_server(struct profile *p, const struct naming *how, struct buf *
     return ok;
 }
 
+static int64_t time_taken_s(const struct profile *p)
+{
+    return p->info.time_ns / 1000000000;
+}
+
 bool naming_apply(struct profile *p, const struct naming *how, struct buf *notes, struct error *err)
 {
     struct mode m;
@@ -79,8 +84,9 @@ bool naming_apply(struct profile *p, const struct naming *how, struct buf *notes
         return true;
     bool bare = symbols_are_missing(p);
     if (m.local && (bare || m.force || how->binary))
-        symbols_from_binaries(p, &(struct binary_options){how->binary, m.force, m.names_only},
-                              notes);
+        symbols_from_binaries(
+            p, &(struct binary_options){how->binary, m.force, m.names_only, time_taken_s(p)},
+            notes);
     if (m.remote && how->url && bare && symbols_are_missing(p) && !ask_server(p, how, notes)) {
         error_set(err, "cancelled");
         return error_what(err, "cannot get names from the server");

@@ -34,8 +34,8 @@ struct listing listing_of(const struct workspace *w, const struct routine_sums *
                         .base_cum = sums->base_cum};
     const struct source_file *file =
         source_files_find(w->source_files, l.routine.file, engine_query(w->engine)->source_path);
-    if (file->guessed && !source_mentions(file, l.routine.name))
-        file = &none;
+    while (file->guessed && !source_mentions(file, l.routine.name))
+        file = file->next ? file->next : &none;
     l.path = arena_str(arena, buf_str(&file->path));
     if (l.path.len)
         l.misfit = source_misfit(file, &l.routine, sums, arena);

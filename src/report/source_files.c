@@ -1,7 +1,5 @@
 #include "proftop/report/source_files.h"
 
-#include <limits.h>
-
 #include "source_search.h"
 
 enum {
@@ -29,9 +27,7 @@ struct source_files *source_files_new(read_file_fn *read)
 static void entry_release(struct entry *entry)
 {
     buf_release(&entry->key);
-    buf_release(&entry->file.path);
-    buf_release(&entry->file.text);
-    vec_release(&entry->file.lines);
+    source_file_release(&entry->file);
 }
 
 void source_files_forget(struct source_files *s)
@@ -45,19 +41,6 @@ void source_files_free(struct source_files *s)
     if (s)
         source_files_forget(s);
     free(s);
-}
-
-static void load(const struct source_files *s, struct str name, struct str search_path,
-                 struct source_file *file)
-{
-    if (name.len == 0 || name.len >= PATH_MAX || memchr(name.ptr, '\0', name.len) ||
-        !source_search(s->read, name, search_path, file))
-        return;
-    struct str rest = buf_str(&file->text);
-    for (struct str line; str_next(&rest, '\n', &line);) {
-        line.len -= str_ends(line, "\r");
-        vec_push(&file->lines, line);
-    }
 }
 
 const struct source_file *source_files_find(struct source_files *s, struct str name,
@@ -76,6 +59,6 @@ const struct source_file *source_files_find(struct source_files *s, struct str n
     struct entry *entry = &s->entries[s->next++ % REMEMBERED];
     entry_release(entry);
     entry->key = key;
-    load(s, name, search_path, &entry->file);
+    source_search(s->read, name, search_path, &entry->file);
     return &entry->file;
 }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "proftop/base/path.h"
 #include "proftop/profile/names.h"
 
 enum {
@@ -33,13 +34,27 @@ static struct str cut_at_any(struct str name, const char *const *marks, size_t c
     return name;
 }
 
+/* "pkg.Serve" from "pkg.Serve.func1", but "pkg.funcName" stays. */
+static struct str without_go_closure(struct str name)
+{
+    static const char *const marks[] = {".func", ".gowrap", ".deferwrap", "-range", "."};
+    for (size_t at = name.len - name_without_path(name).len; at < name.len; at++) {
+        for (size_t i = 0; i < COUNT_OF(marks); i++) {
+            struct str after = str_tail(name, at + strlen(marks[i]));
+            if (str_starts(str_tail(name, at), marks[i]) && after.len &&
+                isdigit((unsigned char)after.ptr[0]))
+                return str_head(name, at);
+        }
+    }
+    return name;
+}
+
 /* The word that the source has for a function. Empty if the compiler made the name up, as for a
  * closure or an operator. */
 static struct str own_word(struct str name, bool go)
 {
     static const char *const clones[] = {".constprop.", ".isra.", ".part.", ".cold", ".llvm."};
-    static const char *const made_up[] = {".func", ".gowrap", ".deferwrap", "-range", ".init"};
-    if (go && cut_at_any(name, made_up, COUNT_OF(made_up)).len < name.len)
+    if (go && (without_go_closure(name).len < name.len || str_ends(name, ".init")))
         return STR("");
     if (!go)
         name = name_simplified(cut_at_any(name, clones, COUNT_OF(clones)));
@@ -55,21 +70,30 @@ static struct str own_word(struct str name, bool go)
                : STR("");
 }
 
+/* A symbol has the import path, whose last element is only by custom the package's name. It is not
+ * in "go-redis", "yaml%2ev3" or "v2", nor where the directory is called otherwise. */
+static bool may_be_in_package(const struct source_file *file, struct str function)
+{
+    struct str package = name_package(name_without_path(function));
+    for (size_t i = 0; i < package.len; i++)
+        if (!is_word_byte(package.ptr[i]))
+            return true;
+    if ((package.len > 1 && package.ptr[0] == 'v' && isdigit((unsigned char)package.ptr[1])) ||
+        str_equal(path_base(path_folder(buf_str(&file->path))), package))
+        return true;
+    struct buf clause = {0};
+    buf_printf(&clause, "package %.*s", STR_ARG(package));
+    bool found = contains(buf_str(&file->text), buf_str(&clause));
+    buf_release(&clause);
+    return found;
+}
+
 bool source_mentions(const struct source_file *file, struct str function)
 {
-    struct str text = buf_str(&file->text);
-    struct buf clause = {0};
-    /* An import path may end in a major version, which is not the package's name. */
-    struct str package = name_package(name_without_path(function));
-    bool versioned =
-        package.len > 1 && package.ptr[0] == 'v' && isdigit((unsigned char)package.ptr[1]);
-    if (is_go(file) && !versioned)
-        buf_printf(&clause, "package %.*s", STR_ARG(package));
-    bool found = contains(text, buf_str(&clause));
-    buf_release(&clause);
-    if (is_go(file))
-        function = str_head(function, str_find(function, STR(".func")));
-    return found && contains(text, own_word(function, is_go(file)));
+    bool go = is_go(file);
+    return (!go || may_be_in_package(file, function)) &&
+           contains(buf_str(&file->text),
+                    own_word(go ? without_go_closure(function) : function, go));
 }
 
 static bool is_near(const struct source_file *file, int64_t line, struct str word)

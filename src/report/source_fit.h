@@ -6,7 +6,7 @@
 #include "proftop/engine/lines.h"
 #include "proftop/report/source_files.h"
 
-/* True if the file has the function's own name, and for Go also its package clause. */
+/* True if the file has the function's own name, and for Go may be in its package. */
 bool source_mentions(const struct source_file *file, struct str function);
 /* What speaks against the file, such as "line 12 has samples but no code". Empty if nothing does.
  */

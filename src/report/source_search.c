@@ -1,16 +1,21 @@
 #include "source_search.h"
 
+#include <limits.h>
+
 #include "proftop/base/path.h"
 
 enum {
     FILE_MAX_BYTES = 16 << 20,
     PARENTS_SEARCHED = 12,
     LONGEST_TAIL = 16, /* in elements */
+    MOST_GUESSES = 8,
 };
 
 struct search {
     read_file_fn *read;
-    struct source_file *file;
+    struct source_file *first, *last;
+    size_t found;
+    bool guessing;
     struct arena arena;
     str_vec dirs;  /* those that were named, each followed by its parents */
     str_vec paths; /* to try next */
@@ -36,19 +41,44 @@ static void add_in_each_dir(struct search *s, struct str name)
                  arena_printf(&s->arena, "%.*s/%.*s", STR_ARG(s->dirs.at[i]), STR_ARG(name)));
 }
 
-/* Reads the first of the paths that is a file, and empties the list. */
+/* One file has many paths, since the root is its own parent. */
+static bool is_found_already(const struct search *s, struct str text)
+{
+    for (const struct source_file *f = s->found ? s->first : NULL; f; f = f->next)
+        if (str_equal(buf_str(&f->text), text))
+            return true;
+    return false;
+}
+
+/* Takes `text`. */
+static void keep_file(struct search *s, struct str path, struct buf *text)
+{
+    if (s->found++)
+        s->last = s->last->next = mem_alloc(1, sizeof *s->last);
+    *s->last = (struct source_file){.guessed = s->guessing, .text = *text};
+    *text = (struct buf){0};
+    buf_add(&s->last->path, path);
+    struct str rest = buf_str(&s->last->text);
+    for (struct str line; str_next(&rest, '\n', &line);) {
+        line.len -= str_ends(line, "\r");
+        vec_push(&s->last->lines, line);
+    }
+}
+
+/* Reads the first of the paths that is a file, or the first few guesses, and empties the list. */
 static bool try_paths(struct search *s)
 {
     struct error ignored;
-    bool found = false;
-    for (size_t i = 0; !found && i < s->paths.len; i++) {
-        s->file->text.len = 0;
-        found = s->read(s->paths.at[i].ptr, FILE_MAX_BYTES, &s->file->text, &ignored);
-        if (found)
-            buf_add(&s->file->path, s->paths.at[i]);
+    struct buf text = {0};
+    for (size_t i = 0; s->found < (s->guessing ? MOST_GUESSES : 1) && i < s->paths.len; i++) {
+        text.len = 0;
+        if (s->read(s->paths.at[i].ptr, FILE_MAX_BYTES, &text, &ignored) &&
+            !is_found_already(s, buf_str(&text)))
+            keep_file(s, s->paths.at[i], &text);
     }
+    buf_release(&text);
     s->paths.len = 0;
-    return found;
+    return s->found > 0;
 }
 
 /* pprof's search: an absolute path as it is, a relative one in each directory and its parents. */
@@ -89,17 +119,32 @@ static bool search_by_tail(struct search *s, struct str name)
     return try_paths(s);
 }
 
-bool source_search(read_file_fn *read, struct str name, struct str search_path,
+void source_search(read_file_fn *read, struct str name, struct str search_path,
                    struct source_file *file)
 {
-    struct search s = {.read = read, .file = file};
+    if (name.len == 0 || name.len >= PATH_MAX || memchr(name.ptr, '\0', name.len))
+        return;
+    struct search s = {.read = read, .first = file, .last = file};
     list_dirs(&s, search_path.len ? search_path : STR("."));
     bool absolute = str_starts(name, "/");
-    bool exact = search_like_pprof(&s, name) || search_go_modules(&s, name) ||
-                 (!absolute && search_goroot(&s, name));
-    file->guessed = !exact && ((absolute && search_goroot(&s, name)) || search_by_tail(&s, name));
+    s.guessing = !search_like_pprof(&s, name) && !search_go_modules(&s, name) &&
+                 (absolute || !search_goroot(&s, name));
+    if (s.guessing && absolute)
+        search_goroot(&s, name);
+    if (s.guessing)
+        search_by_tail(&s, name);
     vec_release(&s.dirs);
     vec_release(&s.paths);
     arena_release(&s.arena);
-    return exact || file->guessed;
+}
+
+void source_file_release(struct source_file *file)
+{
+    if (file->next)
+        source_file_release(file->next);
+    free(file->next);
+    buf_release(&file->path);
+    buf_release(&file->text);
+    vec_release(&file->lines);
+    *file = (struct source_file){0};
 }

@@ -5,9 +5,11 @@
 #include "proftop/base/arena.h"
 #include "proftop/report/source_files.h"
 
-/* Sets the path and the text of `file`, and whether it is a guess. */
-bool source_search(read_file_fn *read, struct str name, struct str search_path,
+/* Fills in a zeroed `file`, unless nothing is found. */
+void source_search(read_file_fn *read, struct str name, struct str search_path,
                    struct source_file *file);
+/* Also frees the guesses after it, and leaves it zeroed. */
+void source_file_release(struct source_file *file);
 
 /* Adds where a file of a Go program may be, if `dir` is the top of a module or a workspace. */
 void go_paths_in_module(str_vec *out, read_file_fn *read, struct str dir, struct str name,

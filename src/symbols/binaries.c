@@ -48,37 +48,35 @@ static int by_address(const void *left, const void *right)
 }
 
 /* The mapping with the file's build id, or with its name, or else the main one. */
-static uint32_t mapping_for_named(const struct profile *p, const char *named)
+static uint32_t mapping_for_named(const struct profile *p, const struct elf_file *f,
+                                  const char *named)
 {
-    struct elf_file f;
-    struct error ignored;
-    elf_file_open(&f, named, &ignored);
     uint32_t best = ID_NONE;
     int best_rank = 0;
     for (uint32_t i = 0; i < p->mappings.len; i++) {
         const struct mapping *m = &p->mappings.at[i];
         struct str file = profile_string(p, m->file);
-        int rank = !mapping_is_file(p, m)                                                  ? 0
-                   : build_ids_equal(profile_string(p, m->build_id), buf_str(&f.build_id)) ? 3
-                   : str_equal(path_base(file), path_base(str_of(named)))                  ? 2
-                                                                                           : 1;
+        int rank = !mapping_is_file(p, m)                                                   ? 0
+                   : build_ids_equal(profile_string(p, m->build_id), buf_str(&f->build_id)) ? 3
+                   : str_equal(path_base(file), path_base(str_of(named)))                   ? 2
+                                                                                            : 1;
         if (rank > best_rank) {
             best = i;
             best_rank = rank;
         }
     }
-    elf_file_close(&f);
     return best;
 }
 
-/* Without mappings, addresses are taken to be the binary's own. */
-static void ensure_mapping(struct profile *p)
+/* Without mappings, the addresses that the binary has are taken to be its own. */
+static void ensure_mapping(struct profile *p, const struct elf_file *f)
 {
     if (p->mappings.len)
         return;
     vec_push(&p->mappings, (struct mapping){0});
     for (size_t i = 0; i < p->locations.len; i++)
-        p->locations.at[i].mapping = 0;
+        if (elf_file_holds(f, p->locations.at[i].address))
+            p->locations.at[i].mapping = 0;
 }
 
 /* As in pprof, the symbol table names the function that holds the code. A debug file's table has
@@ -127,12 +125,37 @@ static size_t name_lookups(struct job *job, const struct located *files, struct 
     return named;
 }
 
+/* System libraries are stripped as a rule, or another host's, so only the program is worth a note.
+ */
+static bool is_program(const struct job *job, const struct mapping *m)
+{
+    return binary_of(m) == binary_of(job->amend.p->mappings.at);
+}
+
+/* What speaks against a file that no build id vouches for, or NULL. */
+static const char *doubt_about(const struct job *job, const struct located *files, bool fits)
+{
+    if (!fits)
+        return "its code has another size";
+    if (files->in_place && files->was_deleted)
+        return "it was replaced while the program ran";
+    int64_t taken_s = job->options->taken_s;
+    return files->in_place && taken_s && files->code.changed_s > taken_s
+               ? "it was changed after the profile was taken"
+               : NULL;
+}
+
 static bool open_files(struct job *job, const struct mapping *m, struct located *files)
 {
     const struct profile *p = job->amend.p;
     const char *named = binary_of(m) == job->named_binary ? job->options->named : NULL;
-    bool found = locate_binary(files, profile_string(p, m->file), profile_string(p, m->build_id),
-                               named, job->notes);
+    struct str path = profile_string(p, m->file);
+    struct error err = {0};
+    bool found =
+        locate_binary(files, path, profile_string(p, m->build_id), named, job->notes, &err);
+    /* A program that its profiler has named is not missed. */
+    if (!found && !named && err.cause[0] && is_program(job, m) && !m->has_functions)
+        note_add(job->notes, "cannot read names from %.*s: %s", STR_ARG(path), err.cause);
     job->named_was_tried |= named != NULL;
     job->named_was_used |= files->is_named;
     return found;
@@ -147,7 +170,7 @@ static void symbolize_binary(struct job *job, const struct wanted *wanted, size_
         return;
     struct elf_file *layout = files.code.elf ? &files.code : &files.debug;
     struct lookup *lookups = mem_alloc(count, sizeof *lookups);
-    bool fits = m->build_id != 0;
+    bool fits = false;
     for (size_t i = 0; i < count; i++) {
         uint32_t location = wanted[i].location;
         m = mapping_of(p, location);
@@ -157,14 +180,13 @@ static void symbolize_binary(struct job *job, const struct wanted *wanted, size_
     }
     qsort(lookups, count, sizeof *lookups, by_address);
     size_t unnamed = count - name_lookups(job, &files, lookups, count);
-    if (!fits)
+    const char *doubt = m->build_id ? NULL : doubt_about(job, &files, fits);
+    if (doubt)
         note_add(job->notes,
-                 "%s may not be the build that was profiled: its code has another size, so its "
-                 "names may be wrong",
-                 buf_cstr(&layout->path));
-    /* System libraries are stripped as a rule, so only the program is worth a note. */
-    bool is_program = files.is_named || wanted->binary == binary_of(p->mappings.at);
-    if (unnamed && is_program && !layout->has_symtab && !files.debug.elf)
+                 "%s may not be the build that was profiled: %s, so its names may be wrong",
+                 buf_cstr(&layout->path), doubt);
+    if (unnamed && (files.is_named || is_program(job, m)) && !layout->has_symtab &&
+        !files.debug.elf)
         note_add(job->notes, "%s is stripped, and no debug file was found for it",
                  buf_cstr(&layout->path));
     free(lookups);
@@ -202,8 +224,12 @@ void symbols_from_binaries(struct profile *p, const struct binary_options *optio
     struct job job = {{.p = p}, options, notes, .named_binary = UINT64_MAX};
     uint32_t named = ID_NONE;
     if (options->named) {
-        ensure_mapping(p);
-        named = mapping_for_named(p, options->named);
+        struct elf_file f;
+        struct error ignored; /* locate_binary() reports it */
+        elf_file_open(&f, options->named, &ignored);
+        ensure_mapping(p, &f);
+        named = mapping_for_named(p, &f, options->named);
+        elf_file_close(&f);
     }
     if (named != ID_NONE)
         job.named_binary = binary_of(&p->mappings.at[named]);

@@ -1,8 +1,11 @@
 /* libiberty can loop without a word on a crafted symbol, and nothing can interrupt it. So a child
- * process with a limit on its CPU time does the work, and sends each name back with a NUL. */
+ * process with a limit on its CPU time does the work, and sends each name back with a NUL.
+ * The parent may have other threads and the terminal, so the child only computes and writes. */
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +16,8 @@
 enum {
     BYTES_PER_SECOND = 1 << 20, /* a small part of the usual speed */
     READ_BYTES = 64 << 10,
+    MOST_STUCK = 3,          /* symbols that are passed over before all the rest are */
+    LONGEST_WAIT_MS = 20000, /* a child that waits for a lock of the parent's uses no CPU time */
 };
 
 static void add_name(struct buf *out, const struct profile *p, uint32_t function,
@@ -22,37 +27,46 @@ static void add_name(struct buf *out, const struct profile *p, uint32_t function
     buf_putc(out, '\0');
 }
 
-static _Noreturn void run_child(const struct profile *p, const id_vec *functions,
+static _Noreturn void run_child(const struct profile *p, struct ids functions,
                                 enum demangle_style style, int fd)
 {
     size_t bytes = 0;
-    for (size_t i = 0; i < functions->len; i++)
-        bytes += profile_string(p, p->functions.at[functions->at[i]].name).len;
+    for (size_t i = 0; i < functions.len; i++)
+        bytes += profile_string(p, p->functions.at[functions.at[i]].name).len;
     rlim_t seconds = 1 + bytes / BYTES_PER_SECOND;
     setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
-    mem_on_exhaustion(NULL); /* the terminal is the parent's */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_DUMPABLE, 0); /* a core would be as large as the profile */
+    mem_on_exhaustion(NULL);
+    if (fd != STDERR_FILENO)
+        close(STDERR_FILENO);
     struct buf name = {0};
     struct error ignored;
-    for (size_t i = 0; i < functions->len; i++) {
+    for (size_t i = 0; i < functions.len; i++) {
         name.len = 0;
-        add_name(&name, p, functions->at[i], style);
+        add_name(&name, p, functions.at[i], style);
         if (!file_write_fd(fd, buf_str(&name), &ignored))
             break;
     }
     _exit(0);
 }
 
-static void read_to_end(int fd, struct buf *out)
+/* False if the writer fell silent before the end. */
+static bool read_to_end(int fd, struct buf *out)
 {
     for (ssize_t got = 1; got > 0 || (got < 0 && errno == EINTR);) {
+        int ready = poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, LONGEST_WAIT_MS);
+        if (ready == 0)
+            return false;
         vec_reserve(out, READ_BYTES);
-        got = read(fd, out->at + out->len, READ_BYTES);
+        got = ready < 0 ? ready : read(fd, out->at + out->len, READ_BYTES);
         out->len += (size_t)MAX(got, 0);
     }
+    return true;
 }
 
 /* False if no child could be started. */
-static bool ask_child(const struct profile *p, const id_vec *functions, enum demangle_style style,
+static bool ask_child(const struct profile *p, struct ids functions, enum demangle_style style,
                       struct buf *names)
 {
     int ends[2];
@@ -69,7 +83,8 @@ static bool ask_child(const struct profile *p, const id_vec *functions, enum dem
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     close(ends[1]);
-    read_to_end(ends[0], names);
+    if (child > 0 && !read_to_end(ends[0], names))
+        kill(child, SIGKILL);
     close(ends[0]);
     while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
         continue;
@@ -77,16 +92,22 @@ static bool ask_child(const struct profile *p, const id_vec *functions, enum dem
 }
 
 /* Returns how many functions had an answer. */
-static size_t take_names(struct profile *p, const id_vec *functions, struct str names)
+static size_t rename_functions(struct profile *p, struct ids functions, enum demangle_style style)
 {
+    struct buf answers = {0};
+    if (!ask_child(p, functions, style, &answers))
+        for (size_t i = 0; i < functions.len; i++)
+            add_name(&answers, p, functions.at[i], style);
     size_t count = 0;
-    for (struct str name; count < functions->len && str_cut(names, '\0', &name, &names); count++) {
-        struct function *f = &p->functions.at[functions->at[count]];
+    struct str rest = buf_str(&answers);
+    for (struct str name; count < functions.len && str_cut(rest, '\0', &name, &rest); count++) {
+        struct function *f = &p->functions.at[functions.at[count]];
         if (name.len) {
             f->system_name = f->name;
             f->name = intern_add(&p->strings, name);
         }
     }
+    buf_release(&answers);
     return count;
 }
 
@@ -101,15 +122,18 @@ void demangle_profile(struct profile *p, enum demangle_style style, bool force, 
             demangle_may_apply(profile_string(p, f->name)))
             vec_push(&mangled, i);
     }
-    struct buf names = {0};
-    if (mangled.len && !ask_child(p, &mangled, style, &names))
-        for (size_t i = 0; i < mangled.len; i++)
-            add_name(&names, p, mangled.at[i], style);
-    size_t done = take_names(p, &mangled, buf_str(&names));
-    if (done < mangled.len)
-        note_add(notes, "demangling got stuck at %.*s, so %zu of %zu symbols stay as they are",
-                 STR_ARG(str_head(profile_string(p, p->functions.at[mangled.at[done]].name), 80)),
-                 mangled.len - done, mangled.len);
-    buf_release(&names);
+    size_t done = 0;
+    size_t at = 0;
+    for (int stuck = 0; at < mangled.len && stuck < MOST_STUCK; stuck++, at++) {
+        size_t count = rename_functions(p, (struct ids){mangled.at + at, mangled.len - at}, style);
+        done += count;
+        at += count;
+        if (at < mangled.len)
+            note_add(
+                notes, "demangling got stuck at %.*s",
+                STR_ARG(str_head(profile_string(p, p->functions.at[mangled.at[at]].name), 80)));
+    }
+    if (at < mangled.len)
+        note_add(notes, "%zu of %zu symbols stay mangled", mangled.len - done, mangled.len);
     vec_release(&mangled);
 }

@@ -27,6 +27,7 @@ struct walk {
     struct buf path;
 
     Dwarf_Die unit;
+    uint64_t dropped_to; /* the end of the unit's code that the linker left out */
     id_vec in_unit;      /* lookups */
     uint32_t *innermost; /* a scope for each lookup */
     VEC(struct scope) scopes;
@@ -54,6 +55,7 @@ static bool claim(struct walk *w, Dwarf_Die *die, uint32_t scope, id_vec *hits)
     Dwarf_Addr start = 0;
     Dwarf_Addr end = 0;
     for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
+        w->dropped_to = MAX(w->dropped_to, start ? 0 : end);
         for (size_t i = first_at(w, start); start && i < w->count && w->lookups[i].address < end;
              i++) {
             if (w->lookups[i].frame_count)
@@ -149,7 +151,8 @@ static struct found_frame place_of_address(struct walk *w, uint64_t address)
 {
     int line = 0;
     int column = 0;
-    Dwarf_Line *row = dwarf_getsrc_die(&w->unit, address);
+    /* libdw mixes the lines of dropped code with those of the real code at the same addresses. */
+    Dwarf_Line *row = address > w->dropped_to ? dwarf_getsrc_die(&w->unit, address) : NULL;
     if (!row)
         return (struct found_frame){0};
     dwarf_lineno(row, &line);
@@ -189,6 +192,7 @@ static void answer(struct walk *w, struct lookup *l, uint32_t scope)
         frame.symbol = keep(w, symbol_of(&s->die));
         /* An optimizer can leave a function with lines of another file. */
         struct str home = file_of(w, &s->die, DW_AT_decl_file);
+        frame.file = frame.file.len ? frame.file : home;
         if (home.len == 0 || str_equal(home, frame.file))
             frame.start_line = number_of(&s->die, DW_AT_decl_line);
         l->frames[i] = frame;
@@ -200,7 +204,7 @@ static void answer(struct walk *w, struct lookup *l, uint32_t scope)
 
 static void walk_unit(struct walk *w, Dwarf_CU *unit)
 {
-    w->in_unit.len = w->scopes.len = 0;
+    w->dropped_to = w->in_unit.len = w->scopes.len = 0;
     if (!claim(w, &w->unit, ID_NONE, &w->in_unit))
         return;
     uint8_t type = 0;

@@ -92,6 +92,8 @@ bool elf_file_open(struct elf_file *f, const char *path, struct error *err)
         return error_set(err, "not a whole executable or shared library");
     }
     buf_puts(&f->path, path);
+    struct stat status;
+    f->changed_s = fstat(f->fd, &status) == 0 ? status.st_ctime : 0;
     const void *id = NULL;
     ssize_t id_size = dwelf_elf_gnu_build_id(f->elf, &id);
     for (ssize_t i = 0; i < id_size; i++)
@@ -130,13 +132,18 @@ static uint64_t segment_offset(const struct elf_file *f, const GElf_Phdr *s,
     return covers ? linked : m->offset + s->p_vaddr % SMALLEST_PAGE;
 }
 
+bool elf_file_holds(const struct elf_file *f, uint64_t address)
+{
+    for (size_t i = 0; i < f->segments.len; i++)
+        if (address - f->segments.at[i].p_vaddr < f->segments.at[i].p_memsz)
+            return true;
+    return false;
+}
+
 uint64_t elf_file_address(const struct elf_file *f, const struct mapping *m, uint64_t address)
 {
     /* A mapping from 0 is made up, for addresses that are the file's own already. */
-    bool as_linked = m->start == 0 && m->offset == 0;
-    for (size_t i = 0; !as_linked && !is_relocated(f) && i < f->segments.len; i++)
-        as_linked = address - f->segments.at[i].p_vaddr < f->segments.at[i].p_memsz;
-    if (as_linked)
+    if ((m->start == 0 && m->offset == 0) || (!is_relocated(f) && elf_file_holds(f, address)))
         return address;
     uint64_t offset = address - m->start + m->offset;
     for (size_t i = 0; i < f->segments.len; i++) {

@@ -14,6 +14,7 @@ struct elf_file {
     struct buf path;
     struct buf build_id;     /* in hex; empty if it has none */
     VEC(GElf_Phdr) segments; /* those that are loaded */
+    int64_t changed_s;       /* when it was last written or put in its place, since 1970 */
     bool has_code;           /* a debug file has only the headers of its code */
     bool has_symtab, has_dwarf;
 };
@@ -24,6 +25,8 @@ void elf_file_close(struct elf_file *f);
 
 /* Turns an address of the profiled process into the one that the file's tables use. */
 uint64_t elf_file_address(const struct elf_file *f, const struct mapping *m, uint64_t address);
+/* True if the file has this address, as it was linked. */
+bool elf_file_holds(const struct elf_file *f, uint64_t address);
 /* False if loading this file cannot have given the mapping, which is the only check there is
  * without a build id. */
 bool elf_file_fits(const struct elf_file *f, const struct mapping *m);

@@ -134,15 +134,16 @@ static bool open_named(struct elf_file *f, const char *named, struct str build_i
 }
 
 /* Only the first file of another build is named, and only if no right one follows. */
-static bool open_first(struct elf_file *f, struct str path, struct str build_id, struct buf *notes)
+static bool open_first(struct elf_file *f, struct str path, struct str build_id, struct buf *notes,
+                       struct error *err)
 {
     struct candidates c = {0};
     struct buf refusal = {0};
-    struct error ignored;
     list_candidates(&c, path, build_id);
     for (size_t i = 0; !f->elf && i < c.paths.len; i++) {
-        if (!elf_file_open(f, c.paths.at[i].ptr, &ignored) || build_id.len == 0 ||
-            build_ids_equal(buf_str(&f->build_id), build_id))
+        struct error ignored;
+        if (!elf_file_open(f, c.paths.at[i].ptr, str_equal(c.paths.at[i], path) ? err : &ignored) ||
+            build_id.len == 0 || build_ids_equal(buf_str(&f->build_id), build_id))
             continue;
         if (refusal.len == 0)
             note_refused(&refusal, f, build_id);
@@ -188,16 +189,18 @@ static void open_partner(struct elf_file *f, const struct elf_file *first, struc
 }
 
 bool locate_binary(struct located *out, struct str path, struct str build_id, const char *named,
-                   struct buf *notes)
+                   struct buf *notes, struct error *err)
 {
     struct elf_file first = {0};
-    if (str_ends(path, " (deleted)"))
-        path.len -= strlen(" (deleted)");
+    bool was_deleted = str_ends(path, " (deleted)");
+    path.len -= was_deleted ? strlen(" (deleted)") : 0;
     if (path.len && memchr(path.ptr, '\0', path.len))
         path = STR("");
     *out = (struct located){.is_named = named && open_named(&first, named, build_id, notes)};
-    if (!out->is_named && !open_first(&first, path, build_id, named ? NULL : notes))
+    if (!out->is_named && !open_first(&first, path, build_id, named ? NULL : notes, err))
         return false;
+    out->in_place = str_equal(buf_str(&first.path), path);
+    out->was_deleted = was_deleted;
     *(first.has_code ? &out->code : &out->debug) = first;
     if (!first.has_code || !first.has_dwarf)
         open_partner(first.has_code ? &out->debug : &out->code, &first, path);

@@ -7,13 +7,16 @@
 /* A binary and its debug file. Either may be closed. */
 struct located {
     struct elf_file code, debug;
-    bool is_named; /* one of them is the file that the user gave */
+    bool is_named;    /* one of them is the file that the user gave */
+    bool in_place;    /* the binary is the file at the recorded path */
+    bool was_deleted; /* the profile says that the file at that path was removed */
 };
 
 /* `path` and `build_id` are what the profile recorded, and `named` may be NULL. A file of another
- * build is refused, with a note. False if nothing was found. */
+ * build is refused, with a note. False if nothing was found. `err` is set if the file at
+ * `path` was tried and cannot be read. */
 bool locate_binary(struct located *out, struct str path, struct str build_id, const char *named,
-                   struct buf *notes);
+                   struct buf *notes, struct error *err);
 void located_release(struct located *l);
 
 /* Ignores case, and the zeros that perf pads a short id with. An empty id equals none. */

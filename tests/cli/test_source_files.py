@@ -31,8 +31,8 @@ class Tree(Case):
 
 
 class Finding(Tree):
-    def is_found(self, recorded, *flags):
-        listed = report("-list=Get", self.profile(recorded), *flags, cwd=self.cwd)
+    def is_found(self, recorded, *flags, **function):
+        listed = report("-list=Get", self.profile(recorded, **function), *flags, cwd=self.cwd)
         return "\twork()" in [line["text"] for line in listed["functions"][0]["lines"]]
 
     def assert_found(self, recorded, at, *flags):
@@ -50,6 +50,19 @@ class Finding(Tree):
     def test_a_guess_must_have_the_function(self):
         self.write("repo/kv.go", GO.replace("Get", "Fetch"))
         self.assertFalse(self.is_found("/build/kv.go"))
+        self.write("repo/kv.go", GO.replace("kv", "other"))
+        self.assertFalse(self.is_found("/build/kv.go"))
+
+    def test_a_wrong_guess_does_not_hide_the_right_one(self):
+        ENV["GOROOT"] = f"{self.root}/sdk"
+        for decoy in ("sdk/src/kv/kv.go", "repo/cmd/src/kv/kv.go"):
+            self.write(decoy, GO.replace("Get", "Fetch").replace("work", decoy))
+        self.assert_found("/app/src/kv/kv.go", "repo/kv/kv.go")
+
+    def test_a_package_need_not_be_named_as_its_path_ends(self):
+        self.write("repo/store/kv.go")
+        for path in ("a.io/go-kv", "gopkg.in/kv%2ev3", "a.io/kv/v2", "a.io/app/store"):
+            self.assertTrue(self.is_found("/build/store/kv.go", name=f"{path}.Get.func1"), path)
 
     def test_the_module_decides_between_files_of_one_name(self):
         self.write("repo/go.mod", '// The app.\r\nmodule "example.com/app" // ours\r\n')
@@ -100,7 +113,8 @@ class Fitting(Tree):
         self.assertEqual(self.warning(GO), "")
         self.assertEqual(self.warning(GO, start=0), "")
         self.assertEqual(self.warning(GO, name="kv.(*T[go.shape.int]).Get"), "")
-        self.assertEqual(self.warning(GO, name="kv.Other.func1"), "")
+        for name in ("F.func1", "F.func1.2", "F-range1", "init", "init.0", "map.init.1"):
+            self.assertEqual(self.warning(GO, name=f"kv.{name}"), "")
         for name in ("get", "get.constprop.0", "ns::get(int) const", "A::operator()"):
             self.assertEqual(self.warning(C, "kv.c", name=name, start=1), "")
         self.assertEqual(run("-list=^main", SOURCE_PATH, R1).stderr, "")
@@ -109,6 +123,8 @@ class Fitting(Tree):
         self.assertRegex(self.warning(GO, line=40), "kv.go does not seem to match.*ends at line 9")
         self.assertIn("line 4 has samples but no code", self.warning("\n\n" + GO))
         self.assertIn("Get does not start at line 3", self.warning("\n" + GO))
+        for name in ("kv.initDB", "kv.funcName", "a.io/my.functions/kv.Put", "a.io/v1.2/kv.Put"):
+            self.assertIn("does not start at line 3", self.warning(GO, name=name))
         self.assertIn("line 8 is not in Get", self.warning(GO, start=0, line=8))
         self.assertIn("get does not start", self.warning("x;\n" * 20 + C, "kv.c", name="get"))
 

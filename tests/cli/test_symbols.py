@@ -3,12 +3,13 @@
 import json
 import os
 import random
+import re
 import shutil
 from unittest.mock import patch
 
 from mock_server import Mock
 from native import NATIVE, OTHER_ID, PROGRAM_ID, bare_profile, build, call, places, split_debug
-from pprof_writer import Writer, message
+from pprof_writer import Writer, field, message
 from product import ENV, R1, Case, output, report, run, top
 
 NAMED = {"inner": (1, 1), "middle": (0, 1), "outer": (0, 1), "main": (1, 1), "in_library": (1, 1)}
@@ -74,12 +75,15 @@ class Binaries(Case):
         self.prepare("-no-pie")
         moved = self.app.rename(self.dir / "renamed")
         self.assertEqual(top(self.profile), WITHOUT_PROGRAM)
-        self.assertIn("PPROF_BINARY_PATH", run("-top", self.profile).stderr)
+        said = run("-top", self.profile).stderr
+        self.assertIn(f"cannot read names from {self.app}: No such file", said)
+        self.assertIn("PPROF_BINARY_PATH", said)
         self.assert_complete(moved, self.profile)
         self.assert_complete(moved, self.without_ids())
         self.assertIn("File: renamed", output("-top", moved, self.profile))
-        unmapped = self.file(bare_profile([self.addresses["plain"]]))
-        self.assertEqual(top(moved, unmapped), {"main": (1, 1)})
+        unmapped = self.file(bare_profile(self.addresses.values()))
+        named = {name: row for name, row in NAMED.items() if name != "in_library"}
+        self.assertEqual(top(moved, unmapped), {**named, "<unknown>": (1, 1)})
         library = self.mappings[1][3].rename(self.dir / "other.so")
         self.assertEqual(top(library, self.profile), WITHOUT_PROGRAM)
 
@@ -138,6 +142,31 @@ class Binaries(Case):
         larger = [(start, limit + 0x123000, offset, file, "")]
         said = run("-top", self.file(bare_profile([self.addresses["plain"]], larger))).stderr
         self.assertIn("may not be the build that was profiled", said)
+
+    def test_a_replaced_binary_is_doubted(self):
+        self.prepare()
+        *place, file, build_id = self.mappings[0]
+
+        def said(file, build_id="", seconds=0):
+            profile = bare_profile([self.addresses["plain"]], [(*place, file, build_id)])
+            return run("-top", self.file(profile + field(9, seconds * 10**9))).stderr
+
+        built = int(self.app.stat().st_ctime)
+        self.assertIn("replaced while the program ran", said(f"{file} (deleted)"))
+        self.assertIn("changed after the profile was taken", said(file, seconds=built - 1))
+        self.assertEqual(said(file, seconds=built), "")
+        self.assertEqual(said(f"{file} (deleted)", build_id, built - 1), "")
+
+    def test_dropped_code_lends_no_lines(self):
+        folder = self.folder()
+        dropped = "void dropped(void) {\n" + "v = v * 3 + 1;\n" * 900 + "}\n"
+        (folder / "a.c").write_text("volatile int v;\nint main(void) { return v; }\n" + dropped)
+        flags = ("-g", "-fPIE", "-pie", "-ffunction-sections", "-Wl,--gc-sections")
+        call("cc", *flags, "a.c", cwd=folder)
+        main = int(re.search(r"(\w+) T main", call("nm", folder / "a.out"))[1], 16)
+        profile = self.file(bare_profile(range(main, main + 10)))
+        for row in top("-lines", folder / "a.out", profile):
+            self.assertRegex(row, r"^main \S*/a\.c(:2)?$")
 
     def test_paths_that_are_no_binaries(self):
         folder = self.folder()
@@ -245,7 +274,7 @@ class Demangling(Case):
 
     def test_a_name_that_takes_for_ever_is_given_up(self):
         endless = "_RNvC1a1bINvC1a1bFGzzzzzzzzz_EuE"
-        self.assertEqual(self.names(["_Z4goodv", endless]), ["good", endless])
+        self.assertEqual(self.names(["_Z4goodv", endless, "_Z4nextv"]), ["good", endless, "next"])
 
     def test_names_that_would_be_huge_stay_mangled(self):
         earlier = "0123456789ABCDEFGHIJKLMNOPQRSTUV"

@@ -10,6 +10,7 @@ struct source_file {
     bool guessed;    /* by a tail of its path, so it may be another file of the same name */
     struct buf text;
     str_vec lines;
+    struct source_file *next; /* the next best guess, or NULL */
 };
 
 /* Appends a regular file of at most `limit` bytes to `out`. */

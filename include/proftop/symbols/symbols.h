@@ -13,6 +13,7 @@ struct binary_options {
     const char *named; /* the binary that the user gave, or NULL */
     bool force;        /* also look up the addresses that have names */
     bool names_only;   /* read symbol tables, and no DWARF */
+    int64_t taken_s;   /* when the profile was taken, since 1970, or 0 */
 };
 
 /* Reads names, lines and inlined frames from the ELF files on this machine. */
