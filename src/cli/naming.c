@@ -1,5 +1,7 @@
 #include "naming.h"
 
+#include <sys/stat.h>
+
 #include "proftop/collect/fetch.h"
 #include "proftop/symbols/demangle.h"
 #include "proftop/symbols/symbols.h"
@@ -70,8 +72,12 @@ static bool ask_server(struct profile *p, const struct naming *how, struct buf *
     return ok;
 }
 
-static int64_t time_taken_s(const struct profile *p)
+/* The formats of gperftools and jemalloc have no time, but their files do. */
+static int64_t time_taken_s(const struct profile *p, const char *file)
 {
+    struct stat status;
+    if (!p->info.time_ns && file && stat(file, &status) == 0 && S_ISREG(status.st_mode))
+        return status.st_mtime;
     return p->info.time_ns / 1000000000;
 }
 
@@ -84,9 +90,10 @@ bool naming_apply(struct profile *p, const struct naming *how, struct buf *notes
         return true;
     bool bare = symbols_are_missing(p);
     if (m.local && (bare || m.force || how->binary))
-        symbols_from_binaries(
-            p, &(struct binary_options){how->binary, m.force, m.names_only, time_taken_s(p)},
-            notes);
+        symbols_from_binaries(p,
+                              &(struct binary_options){how->binary, m.force, m.names_only,
+                                                       time_taken_s(p, how->file)},
+                              notes);
     if (m.remote && how->url && bare && symbols_are_missing(p) && !ask_server(p, how, notes)) {
         error_set(err, "cancelled");
         return error_what(err, "cannot get names from the server");

@@ -15,7 +15,7 @@ struct naming {
     const char *file;                /* the first source, if it is not remote; or NULL */
 };
 
-/* True for an ELF file, which as the first source is the binary and not a profile. */
+/* True for an ELF file, which as the first or last source is the binary and not a profile. */
 bool naming_is_executable(const char *path);
 /* False for a bad -symbolize. It lets the caller refuse one before a long fetch. */
 bool naming_check_mode(struct str mode, struct error *err);

@@ -140,11 +140,15 @@ void source_search(read_file_fn *read, struct str name, struct str search_path,
 
 void source_file_release(struct source_file *file)
 {
-    if (file->next)
-        source_file_release(file->next);
-    free(file->next);
-    buf_release(&file->path);
-    buf_release(&file->text);
-    vec_release(&file->lines);
-    *file = (struct source_file){0};
+    struct source_file *f = file;
+    do {
+        struct source_file *next = f->next;
+        buf_release(&f->path);
+        buf_release(&f->text);
+        vec_release(&f->lines);
+        *f = (struct source_file){0};
+        if (f != file)
+            free(f);
+        f = next;
+    } while (f);
 }

@@ -79,6 +79,7 @@ class Binaries(Case):
         self.assertIn(f"cannot read names from {self.app}: No such file", said)
         self.assertIn("PPROF_BINARY_PATH", said)
         self.assert_complete(moved, self.profile)
+        self.assert_complete(self.profile, moved)
         self.assert_complete(moved, self.without_ids())
         self.assertIn("File: renamed", output("-top", moved, self.profile))
         unmapped = self.file(bare_profile(self.addresses.values()))
@@ -156,6 +157,10 @@ class Binaries(Case):
         self.assertIn("changed after the profile was taken", said(file, seconds=built - 1))
         self.assertEqual(said(file, seconds=built), "")
         self.assertEqual(said(f"{file} (deleted)", build_id, built - 1), "")
+        undated = self.without_ids()
+        os.utime(undated, (built - 1, built - 1))
+        self.assertIn("app may not be the build", run("-top", undated).stderr)
+        self.assertNotIn("app may", run("-top", shutil.copy(self.app, self.dir), undated).stderr)
 
     def test_dropped_code_lends_no_lines(self):
         folder = self.folder()
