@@ -4,6 +4,13 @@
 #include "gc_join.h"
 #include "gc_roots.h"
 
+/* Many sites can share the same samples, and a part for each pair would take gigabytes. So a site
+ * uses no more samples than its share of a budget, which grows with the profile. */
+enum {
+    LEAST_BUDGET = 1 << 18,
+    LEAST_FOR_A_SITE = 256,
+};
+
 /* The stack that the site with this number and a sampled stack make. */
 struct grafted {
     uint32_t site, stack;
@@ -97,6 +104,18 @@ static uint32_t graft_match(struct estimate *e, struct gc_match m)
     return e->grafted[stack].stack;
 }
 
+/* One from each of `count` equal stretches, at a place that differs from site to site. */
+static void thin_out(const gc_match_vec *matches, size_t count, uint32_t site, gc_match_vec *out)
+{
+    out->len = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = i * matches->len / count;
+        size_t end = (i + 1) * matches->len / count;
+        uint64_t scattered = (site + i + 1) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+        vec_push(out, matches->at[first + (scattered * (end - first) >> 32)]);
+    }
+}
+
 static void split_site(struct estimate *e, const gc_match_vec *matches, const int64_t *amounts)
 {
     e->site_number++;
@@ -122,6 +141,7 @@ static bool share_pool(struct estimate *e, const int64_t *pool, struct ids sampl
     for (uint32_t i = 0; i < profile_stack_count(e->heap); i++)
         if (bytes[i])
             vec_push(&sites, i);
+    gc_match_vec some = {0};
     struct ids wanted = {sites.at, sites.len};
     struct gc_join *join = gc_join_new(e->cpu, samples, e->heap, wanted);
     struct gc_roots *roots = gc_roots_new(e->cpu, samples, e->heap, wanted);
@@ -130,11 +150,18 @@ static bool share_pool(struct estimate *e, const int64_t *pool, struct ids sampl
             continue;
         gc_path_read(&e->site, e->heap, sites.at[i]);
         const gc_match_vec *matches = gc_join_find(join, &e->site);
+        double share = (double)bytes[sites.at[i]] / (double)dealer.whole;
+        size_t most = LEAST_FOR_A_SITE + (size_t)(share * (double)(LEAST_BUDGET + samples.len));
+        if (matches->len > most) {
+            thin_out(matches, most, sites.at[i], &some);
+            matches = &some;
+        }
         if (matches->len)
             split_site(e, matches, shares);
         else
             add_part(e, graft_unsampled(e, gc_roots_find(roots, &e->site)), e->untagged, shares);
     }
+    vec_release(&some);
     gc_roots_free(roots);
     gc_join_free(join);
     vec_release(&sites);

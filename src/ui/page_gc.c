@@ -5,13 +5,11 @@
 #include "page.h"
 
 /* A time and its share, in 15 cells. */
-static struct str time_and_share(struct ui *ui, double ns, double share)
+static struct str time_and_share(struct ui *ui, int64_t ns, int64_t whole)
 {
-    struct figure time = unit_format_rounded(ns, unit_find(STR("ns")));
-    struct str percent =
-        share > 0 && share < 0.0005 ? STR("<0.1") : show_text(ui, "%.1f", share * 100);
-    return show_text(ui, "%*s%s %5s%%", MAX(8 - show_width(ui, str_of(time.text)), 0), "",
-                     time.text, percent.ptr);
+    struct figure time = unit_format_rounded((double)ns, unit_find(STR("ns")));
+    return show_text(ui, "%*s%s %6s", MAX(8 - show_width(ui, str_of(time.text)), 0), "", time.text,
+                     show_share(ui, ns, whole).ptr);
 }
 
 static void add_allocators(struct ui *ui, const struct profile *cpu, int64_t pool)
@@ -27,8 +25,8 @@ static void add_allocators(struct ui *ui, const struct profile *cpu, int64_t poo
         const struct gc_allocator *a = &allocators.first.at[i];
         page_entry(ui, STR(""),
                    show_text(ui, "%s  %s  %.*s",
-                             time_and_share(ui, (double)pool * a->shares[0], a->shares[0]).ptr,
-                             time_and_share(ui, (double)pool * a->shares[1], a->shares[1]).ptr,
+                             time_and_share(ui, weight_scaled(pool, a->shares[0]), pool).ptr,
+                             time_and_share(ui, weight_scaled(pool, a->shares[1]), pool).ptr,
                              STR_ARG(name_without_path(a->name))));
     }
     gc_allocators_release(&allocators);
@@ -62,9 +60,9 @@ void page_add_gc(struct ui *ui)
     page_heading(ui, p->info.has_base ? "Measured GC time in the whole new profile"
                                       : "Measured GC time in the whole profile");
     for (enum gc_class kind = 0; kind < GC_CLASS_COUNT; kind++) {
-        double ns = (double)times.by_class[kind];
         page_entry(ui, STR(""),
-                   show_text(ui, "%s  %s", time_and_share(ui, ns, ns / (double)times.total).ptr,
+                   show_text(ui, "%s  %s",
+                             time_and_share(ui, times.by_class[kind], times.total).ptr,
                              gc_class_name(kind)));
     }
     page_entry(ui, STR("estimate"),

@@ -164,6 +164,18 @@ class Made(Case):
         expected = {"main;Map[go.shape.int].Put": 25, "main;Map[go.shape.[]uint8].Put": 75}
         self.assertEqual(self.paths(cpu, heap, "-tag=t=x"), expected)
 
+    def test_many_sites_with_many_labels_do_not_multiply(self):
+        cpu, heap = Writer().add(WORKER, 10**12), heap_writer()
+        for i in range(4000):
+            cpu.add("main;fill", 1, job=f"j{i}", tenant="ab"[i % 4 == 0])
+        for i in range(300):
+            heap.add(f"main;fill:{i + 1}", 1, 0)
+        flags = [f"-gc={self.file(heap.bytes())}", f"-function={GC}", self.file(cpu.bytes())]
+        self.assertLess(output("-traces", "-taghide=.", *flags).count("-+-"), 400_000)
+        tenants = tags("-tagshow=tenant", *flags)["tenant"]
+        self.assertEqual(tenants["a"] + tenants["b"], 10**12)
+        self.assertAlmostEqual(tenants["b"] / 10**12, 0.25, places=2)
+
     def test_a_heap_without_bytes_is_refused(self):
         cpu = self.file(Writer().add(WORKER, 100).bytes())
         heap = self.file(heap_writer().add("main", 5, 0).add("freed", 0, -3).bytes())
