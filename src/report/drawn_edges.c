@@ -5,19 +5,12 @@ enum {
     SEARCH_LIMIT = 8000
 };
 
-struct ranked_link {
-    int64_t size;
-    size_t index;
-};
-
 struct search {
     const struct trimmed_graph *g;
     uint8_t *removed;     /* by link */
     uint32_t *reached_in; /* by node: the number of the last search that got there */
     uint32_t number;
     id_vec queue;
-    struct numbering calls;         /* by caller and callee */
-    VEC(struct ranked_link) ranked; /* for each of those, until they are sorted */
 };
 
 /* True if links that are left lead from the caller of a removed one to its callee. */
@@ -45,9 +38,10 @@ static bool has_detour(struct search *s, const struct link *link)
 
 static int heaviest_first(const void *left, const void *right)
 {
-    const struct ranked_link *a = left;
-    const struct ranked_link *b = right;
-    return a->size != b->size ? COMPARE(b->size, a->size) : COMPARE(a->index, b->index);
+    const struct link *a = left;
+    const struct link *b = right;
+    int order = COMPARE(link_size(b), link_size(a));
+    return order ? order : COMPARE(pair_key(a->node, a->other), pair_key(b->node, b->other));
 }
 
 /* From the lightest link into the node, up to the first that is a real call. */
@@ -55,8 +49,9 @@ static void remove_jumps_into(struct search *s, uint32_t node)
 {
     struct links callers = trimmed_graph_side(s->g, node, false);
     for (size_t i = callers.len; i-- > 0 && callers.at[i].residual;) {
-        size_t index =
-            s->ranked.at[numbering_find(&s->calls, pair_key(callers.at[i].other, node))].index;
+        size_t index = s->g->link_starts[callers.at[i].other]; /* of the same, at its caller */
+        while (!s->g->links.at[index].to_callee || s->g->links.at[index].other != node)
+            index++;
         s->removed[index] = true; /* so that the search goes around it */
         s->removed[index] = has_detour(s, &s->g->links.at[index]);
     }
@@ -68,24 +63,14 @@ void drawn_edges_choose(const struct trimmed_graph *g, const uint32_t *places, u
     struct search s = {.g = g,
                        .removed = mem_alloc(g->links.len, 1),
                        .reached_in = mem_alloc(node_count, sizeof(uint32_t))};
-    for (size_t i = 0; i < g->links.len; i++) {
-        const struct link *link = &g->links.at[i];
-        s.removed[i] = !link->to_callee;
-        if (link->to_callee) {
-            numbering_add(&s.calls, pair_key(link->node, link->other));
-            vec_push(&s.ranked, (struct ranked_link){link_size(link), i});
-        }
-    }
+    for (size_t i = 0; i < g->links.len; i++)
+        s.removed[i] = !g->links.at[i].to_callee;
     for (size_t i = g->rows.len; i-- > 0;)
         remove_jumps_into(&s, g->rows.at[i].node);
-    vec_sort(&s.ranked, heaviest_first);
-    for (size_t i = 0; i < s.ranked.len; i++) {
-        const struct link *link = &g->links.at[s.ranked.at[i].index];
-        if (!s.removed[s.ranked.at[i].index] && places[link->node] && places[link->other])
-            vec_push(out, *link);
-    }
-    vec_release(&s.ranked);
-    numbering_release(&s.calls);
+    for (size_t i = 0; i < g->links.len; i++)
+        if (!s.removed[i] && places[g->links.at[i].node] && places[g->links.at[i].other])
+            vec_push(out, g->links.at[i]);
+    vec_sort(out, heaviest_first);
     vec_release(&s.queue);
     free(s.reached_in);
     free(s.removed);

@@ -102,7 +102,7 @@ static void add_boxes(struct box_maker *m, enum box_text kind, int64_t cutoff, l
         struct ids nodes = lists_get(&m->nodes, stack);
         for (size_t j = 0; lines.len && sizes[text] >= cutoff && j < nodes.len; j++) {
             uint32_t id = numbering_add(&ids, pair_key(nodes.at[j], text));
-            if (id == out->len)
+            while (id >= out->len)
                 vec_push(out, (struct label_box){.node = nodes.at[j], .lines = lines});
             out->at[id].weight += values[sample];
             out->at[id].flat += nodes.at[j] == m->leaves[stack] ? values[sample] : 0;
