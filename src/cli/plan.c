@@ -144,3 +144,21 @@ bool plan_request(struct options *o, struct request *r, struct error *err)
         o, {o->sources.at, o->sources.len}, .base = base.len ? base.ptr : NULL, .binary = binary});
     return check_places(r, err) && (!o->live || request_check_repeatable(r, err));
 }
+
+static bool was_typed(const struct options *o, const char *flag)
+{
+    return o->given[flag_find(str_of(flag)) - flags];
+}
+
+void plan_note_idle_flags(const struct options *o, struct buf *notes)
+{
+    if (!o->settings.gc.choice.on &&
+        (was_typed(o, "gc_basis") || was_typed(o, "gc_assists") || was_typed(o, "base_gc")))
+        note_add(notes, "-gc_basis, -gc_assists and -base_gc have no effect without -gc");
+    struct arena arena = {0};
+    struct str rest = was_typed(o, "source_path") ? o->settings.query.source_path : STR("");
+    for (struct str folder; str_next(&rest, ':', &folder);)
+        if (folder.len && !sets_is_folder(arena_str(&arena, folder).ptr))
+            note_add(notes, "-source_path names %.*s, which is not a directory", STR_ARG(folder));
+    arena_release(&arena);
+}

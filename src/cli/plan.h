@@ -9,5 +9,7 @@ bool plan_take_command(struct options *o, const char *command);
 bool plan_wants_explorer(const struct options *o);
 /* The request borrows `o`. */
 bool plan_request(struct options *o, struct request *r, struct error *err);
+/* Warns of flags that were typed and can have no effect. */
+void plan_note_idle_flags(const struct options *o, struct buf *notes);
 
 #endif

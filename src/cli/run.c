@@ -38,11 +38,6 @@ static bool choose_comparison(struct options *o, const struct profile *p, struct
     return true;
 }
 
-static bool was_typed(const struct options *o, const char *flag)
-{
-    return o->given[flag_find(str_of(flag)) - flags];
-}
-
 static bool open_inputs(struct run *r, const struct request *request, struct error *err)
 {
     struct material loaded = {0};
@@ -54,10 +49,7 @@ static bool open_inputs(struct run *r, const struct request *request, struct err
         progress_end(&r->progress);
     interrupt_end();
     note_saved_copies(&loaded.saved, &r->notes);
-    if (!request->with_heaps &&
-        (was_typed(r->options, "gc_basis") || was_typed(r->options, "gc_assists") ||
-         was_typed(r->options, "base_gc")))
-        note_add(&r->notes, "-gc_basis, -gc_assists and -base_gc have no effect without -gc");
+    plan_note_idle_flags(r->options, &r->notes);
     ok = ok && inputs_change(&r->inputs, request, &loaded, MATERIAL_ALL, r->options->settings.gc,
                              &old, &r->notes, err);
     outgoing_release(&old);

@@ -35,6 +35,10 @@ class Finding(Tree):
         listed = report("-list=Get", self.profile(recorded, **function), *flags, cwd=self.cwd)
         return "\twork()" in [line["text"] for line in listed["functions"][0]["lines"]]
 
+    def test_a_source_path_that_is_not_there_is_named(self):
+        done = run("-list=decode", f"-source_path={self.root}:nosuch", R1)
+        self.assertRegex(done.stderr, "^proftop: -source_path names nosuch, which is not a dir.*$")
+
     def assert_found(self, recorded, at, *flags):
         self.assertFalse(self.is_found(recorded, *flags))
         file = self.write(at)
