@@ -62,12 +62,17 @@ static bool filter_equal(const struct filter *a, const struct filter *b)
            str_equal(a->value, b->value);
 }
 
-bool query_has_filter(const struct query *q, const struct filter *filter)
+static const struct filter *find_filter(const struct query *q, const struct filter *filter)
 {
     for (size_t i = 0; i < q->filter_count; i++)
         if (filter_equal(&q->filters[i], filter))
-            return true;
-    return false;
+            return &q->filters[i];
+    return NULL;
+}
+
+bool query_has_filter(const struct query *q, const struct filter *filter)
+{
+    return find_filter(q, filter) != NULL;
 }
 
 bool query_is_filtered(const struct query *q)
@@ -151,14 +156,18 @@ struct query query_clone(const struct query *q, struct arena *arena)
     return copy;
 }
 
-/* The changes that come from filters in `a` that `b` lacks. */
+/* The changes that come from filters in `a` that `b` lacks, or has for other sides. */
 static unsigned missing_filters(const struct query *a, const struct query *b)
 {
     unsigned changes = 0;
-    for (size_t i = 0; i < a->filter_count; i++)
-        if (!query_has_filter(b, &a->filters[i]))
-            changes |=
-                filter_is_on_labels(&a->filters[i]) ? CHANGED_LABEL_FILTERS : CHANGED_FRAME_FILTERS;
+    for (size_t i = 0; i < a->filter_count; i++) {
+        const struct filter *f = &a->filters[i];
+        const struct filter *same = find_filter(b, f);
+        if (!same)
+            changes |= filter_is_on_labels(f) ? CHANGED_LABEL_FILTERS : CHANGED_FRAME_FILTERS;
+        else if (same->side != f->side)
+            changes |= CHANGED_COMPARISON;
+    }
     return changes;
 }
 
@@ -177,8 +186,6 @@ unsigned query_changes(const struct query *a, const struct query *b)
     for (size_t i = 0; i < PATTERN_COUNT; i++)
         same_sides = same_sides && (!(a->split_patterns & 1U << i) ||
                                     str_equal(a->base_patterns[i], b->base_patterns[i]));
-    for (size_t i = 0; i < MIN(a->filter_count, b->filter_count); i++)
-        same_sides = same_sides && a->filters[i].side == b->filters[i].side;
     if (!same_sides)
         changes |= CHANGED_COMPARISON;
     if (a->only_truncated != b->only_truncated)
