@@ -33,9 +33,12 @@ static void make_coarse(const struct profile *p, struct coarse_labels *c)
     for (uint32_t i = 0; i < lists_count(&p->label_sets); i++) {
         struct ids set = lists_get(&p->label_sets, i);
         vec_reserve(&coarse, set.len);
+        size_t count = 0;
+        /* A set must not hold a label twice. Those that share a stand-in are neighbours. */
         for (size_t j = 0; j < set.len; j++)
-            coarse.at[j] = labels[set.at[j]];
-        c->by_set[i] = lists_intern(&c->sets, &index, (struct ids){coarse.at, set.len});
+            if (count == 0 || coarse.at[count - 1] != labels[set.at[j]])
+                coarse.at[count++] = labels[set.at[j]];
+        c->by_set[i] = lists_intern(&c->sets, &index, (struct ids){coarse.at, count});
     }
     c->by_sample = mem_alloc(profile_sample_count(p), sizeof *c->by_sample);
     for (size_t i = 0; i < profile_sample_count(p); i++)

@@ -5,6 +5,7 @@
 #include "proftop/engine/tags.h"
 #include "proftop/engine/tree.h"
 #include "proftop/profile/builder.h"
+#include "proftop/profile/labels.h"
 #include "proftop/report/top_rows.h"
 
 #include "naive.h"
@@ -168,6 +169,87 @@ TEST(ticks_found_by_division_equal_their_own_column)
     }
 }
 
+/* Both values have one stand-in. Adding the sample to it twice would overflow. */
+TEST(two_values_of_a_wide_key_count_once_in_brief)
+{
+    struct builder *b = builder_new();
+    const uint32_t key = builder_string(b, STR("span"));
+    builder_name_column(b, 0, (struct value_type){0});
+    for (int64_t value = 1; value == 1 || !label_key_is_wide(builder_peek(b), 0); value++)
+        builder_label(b, key, 0, value, 0);
+    builder_add_sample(b, builder_intern_stack(b, (struct ids){0}),
+                       builder_intern_label_set(b, (struct ids){(uint32_t[]){3, 4}, 2}),
+                       &(int64_t){INT64_MAX}, 1);
+    struct error err;
+    struct profile *p = builder_finish(b, &err);
+    struct engine *e = engine_new(p);
+    const struct tag_sums *sums = selection_tags(engine_selection(e), MEASURE_WEIGHT,
+                                                 (struct tag_scope){ID_NONE, .brief = true});
+    assert_int_equal(sums->labels[0], INT64_MAX);
+    assert_int_equal(sums->totals[0], INT64_MAX);
+    assert_int_equal(sums->untagged[0], 0);
+    engine_free(e);
+    profile_free(p);
+}
+
+/* The size of the heaviest selected stack that holds `node`. */
+static int64_t heaviest_through(struct engine *e, uint32_t node)
+{
+    const struct profile *p = engine_profile(e);
+    int64_t *by_stack = mem_alloc(profile_stack_count(p), sizeof *by_stack);
+    id_vec samples = {0};
+    path_frames path = {0};
+    int64_t heaviest = 0;
+    selection_samples(engine_selection(e), &samples);
+    for (size_t i = 0; i < samples.len; i++) {
+        const uint32_t stack = p->sample_stacks.at[samples.at[i]];
+        by_stack[stack] += magnitude(p->columns.at[engine_column(e)].values.at[samples.at[i]]);
+        engine_path(e, stack, &path);
+        for (size_t j = 0; j < path.len; j++)
+            if (path.at[j].node == node)
+                heaviest = MAX(heaviest, by_stack[stack]);
+    }
+    vec_release(&samples);
+    vec_release(&path);
+    free(by_stack);
+    return heaviest;
+}
+
+static void assert_found(struct engine *e, struct tree_shape shape, uint32_t node)
+{
+    const int64_t heaviest = heaviest_through(e, node);
+    uint8_t wanted[MOST_NODES] = {0};
+    wanted[node] = true;
+    struct tree *tree = engine_tree(e, shape);
+    const uint32_t found = tree_find(tree, engine_selection(e), TREE_ROOT, wanted);
+    assert_int_equal(found != ID_NONE, heaviest > 0);
+    if (found == ID_NONE)
+        return;
+    assert_true(tree_weights(tree, engine_selection(e), MEASURE_SIZE)[found] >= heaviest);
+    for (uint32_t at = found; at != TREE_ROOT; at = tree_branch(tree, at).parent)
+        assert_int_equal(tree_branch(tree, at).node == node, at == found);
+}
+
+TEST(a_search_of_a_closed_tree_finds_the_first_branch_of_a_heavy_stack)
+{
+    for (uint64_t seed = 1; seed <= 200; seed++) {
+        struct random r = {seed};
+        struct arena arena = {0};
+        struct profile *p = naive_random_profile(&r);
+        struct engine *e = engine_new(p);
+        struct query q = {0};
+        struct error err;
+        naive_random_change(&r, &q, &arena);
+        assert_true(engine_set_query(e, &q, &err));
+        assert_true(engine_node_count(e) <= MOST_NODES);
+        for (uint32_t node = 0; node < engine_node_count(e); node++)
+            assert_found(e, (struct tree_shape){seed & 1, seed & 2}, node);
+        engine_free(e);
+        profile_free(p);
+        arena_release(&arena);
+    }
+}
+
 TEST(work_for_a_query_that_is_replaced_is_left_undone)
 {
     struct random r = {1};
@@ -191,6 +273,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(subgraphs_and_sorted_rows_equal_the_plain_ways),
         cmocka_unit_test(ticks_found_by_division_equal_their_own_column),
+        cmocka_unit_test(two_values_of_a_wide_key_count_once_in_brief),
+        cmocka_unit_test(a_search_of_a_closed_tree_finds_the_first_branch_of_a_heavy_stack),
         cmocka_unit_test(work_for_a_query_that_is_replaced_is_left_undone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
