@@ -1,3 +1,6 @@
+#include "proftop/profile/builder.h"
+#include "proftop/profile/columns.h"
+#include "proftop/profile/merge.h"
 #include "proftop/profile/names.h"
 #include "proftop/profile/units.h"
 
@@ -52,6 +55,102 @@ TEST(names_come_apart_at_the_right_places)
     assert_false(name_is_runtime(STR("runtimeish.Get")));
 }
 
+struct one_sample {
+    const char *types[2], *units[2];
+    int64_t values[2];
+    const char *period_type;
+};
+
+static struct profile *profile_of(struct one_sample spec)
+{
+    struct builder *b = builder_new();
+    for (size_t i = 0; i < COUNT_OF(spec.values); i++) {
+        const uint32_t type = builder_string(b, str_of(spec.types[i]));
+        builder_name_column(b, i,
+                            (struct value_type){type, builder_string(b, str_of(spec.units[i]))});
+    }
+    builder_info(b)->period_type.type = builder_string(b, str_of(spec.period_type));
+    builder_add_sample(b, builder_intern_stack(b, (struct ids){0}),
+                       builder_intern_label_set(b, (struct ids){0}), spec.values,
+                       COUNT_OF(spec.values));
+    struct error err;
+    return builder_finish(b, &err);
+}
+
+static struct profile *merged(struct one_sample a, struct one_sample b, bool as_pair,
+                              struct error *err)
+{
+    struct profile *first = profile_of(a);
+    struct profile *second = profile_of(b);
+    if (as_pair)
+        return merge_pair_and_free(first, second, err);
+    struct merge *m = merge_new();
+    const bool ok = merge_add(m, first, err) && merge_add(m, second, err);
+    profile_free(first);
+    profile_free(second);
+    if (ok)
+        return merge_finish(m, err);
+    merge_free(m);
+    return NULL;
+}
+
+TEST(a_merge_keeps_the_shared_types_in_the_finer_unit)
+{
+    const struct one_sample coarse = {{"ticks", "cpu"}, {"count", "ms"}, {1, 2}, "cpu"};
+    const struct one_sample fine = {{"cpu", "waits"}, {"us", "count"}, {30, 4}, "cpu"};
+    for (int way = 0; way < 4; way++) {
+        struct error err;
+        const bool as_pair = way & 1;
+        const bool fine_first = way & 2;
+        struct profile *p =
+            merged(fine_first ? fine : coarse, fine_first ? coarse : fine, as_pair, &err);
+        assert_int_equal(p->columns.len, 1);
+        assert_text(column_unit(p, 0), "us");
+        assert_int_equal(p->columns.at[0].total, 2030);
+        assert_int_equal(column_own_total(p, 0), !as_pair ? 2030 : fine_first ? 30 : 2000);
+        profile_free(p);
+    }
+}
+
+TEST(a_merge_refuses_what_does_not_add_up)
+{
+    const struct one_sample first = {{"ticks", "cpu"}, {"count", "s"}, {1, INT64_MAX / 2}, "cpu"};
+    static const struct {
+        struct one_sample second;
+        const char *cause;
+    } cases[] = {
+        {{{"ticks", "cpu"}, {"count", "bytes"}, {1, 1}, "cpu"}, "do not fit"},
+        {{{"ticks", "cpu"}, {"count", "s"}, {1, 1}, "wall"}, "sampled by wall"},
+        {{{"ticks", "cpu"}, {"count", "ms"}, {1, 1}, "cpu"}, "overflows"},
+        {{{"ticks", "cpu"}, {"count", "s"}, {1, INT64_MAX}, "cpu"}, "overflows"},
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        struct error err;
+        assert_null(merged(first, cases[i / 2].second, i % 2, &err));
+        assert_non_null(strstr(err.cause, cases[i / 2].cause));
+    }
+}
+
+TEST(a_large_label_set_is_ordered_by_key_and_has_no_repeats)
+{
+    enum {
+        KEYS = 3,
+        LABELS = 30
+    };
+    static const char *const names[KEYS] = {"a", "b", "c"};
+    struct builder *b = builder_new();
+    uint32_t labels[LABELS + LABELS];
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        labels[i] = builder_label(b, builder_string(b, str_of(names[i % KEYS])), 0,
+                                  1 + (int64_t)(i % LABELS), 0);
+    const uint32_t id = builder_add_label_set(b, (struct ids){labels, COUNT_OF(labels)});
+    struct ids set = lists_get(&builder_peek(b)->label_sets, id);
+    assert_int_equal(set.len, LABELS);
+    for (size_t i = 0; i < LABELS; i++)
+        assert_int_equal(set.at[i], i % (LABELS / KEYS) * KEYS + i / (LABELS / KEYS));
+    builder_free(b);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -59,6 +158,9 @@ int main(void)
         cmocka_unit_test(estimates_have_three_digits),
         cmocka_unit_test(quantities_compare_exactly_across_units),
         cmocka_unit_test(names_come_apart_at_the_right_places),
+        cmocka_unit_test(a_merge_keeps_the_shared_types_in_the_finer_unit),
+        cmocka_unit_test(a_merge_refuses_what_does_not_add_up),
+        cmocka_unit_test(a_large_label_set_is_ordered_by_key_and_has_no_repeats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
