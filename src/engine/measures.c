@@ -61,18 +61,24 @@ static int64_t common_tick_weight(const struct measures *m, const struct profile
     return weight;
 }
 
+struct sample_range side_samples(const struct profile *p, bool base)
+{
+    const size_t own = profile_own_sample_count(p);
+    return base ? (struct sample_range){own, profile_sample_count(p)}
+                : (struct sample_range){0, own};
+}
+
 static void survey_side(struct measures *m, const struct profile *p, bool base)
 {
-    const size_t first = base ? profile_own_sample_count(p) : 0;
-    const size_t end = base ? profile_sample_count(p) : profile_own_sample_count(p);
+    const struct sample_range range = side_samples(p, base);
     uint32_t least = profile_stack_count(p);
     uint32_t most = 0;
-    for (size_t i = first; i < end; i++) {
+    for (size_t i = range.first; i < range.end; i++) {
         least = MIN(least, p->sample_stacks.at[i]);
         most = MAX(most, p->sample_stacks.at[i] + 1);
     }
     m->stacks[base] = (struct stack_range){MIN(least, most), most};
-    m->tick_weights[base] = common_tick_weight(m, p, first, end);
+    m->tick_weights[base] = common_tick_weight(m, p, range.first, range.end);
 }
 
 void measures_init(struct measures *m, const struct profile *p, uint32_t column)

@@ -130,10 +130,7 @@ void selection_free(struct selection *s)
 
 struct sample_range selection_range(const struct selection *s)
 {
-    const struct profile *p = s->engine->profile;
-    size_t own = profile_own_sample_count(p);
-    return s->of_base_profile ? (struct sample_range){own, profile_sample_count(p)}
-                              : (struct sample_range){0, own};
+    return side_samples(s->engine->profile, s->of_base_profile);
 }
 
 struct sums *selection_sums(struct selection *s, enum measure measure)

@@ -14,6 +14,10 @@ enum {
     STACKS_AT_A_TIME = 1 << 15 /* in a slice of work */
 };
 
+struct sample_range {
+    size_t first, end;
+};
+
 struct stack_range {
     uint32_t first, end;
 };
@@ -34,6 +38,8 @@ struct measures {
 void measures_init(struct measures *m, const struct profile *p, uint32_t column);
 void measures_release(struct measures *m);
 const int64_t *measures_values(struct measures *m, const struct profile *p, enum measure measure);
+/* The profile's own samples, or those of its base. */
+struct sample_range side_samples(const struct profile *p, bool base);
 
 struct tag_cache {
     struct tag_scope scope;
@@ -105,12 +111,8 @@ void tree_free(struct tree *t);
  * is unusable until a call with the previous query and the same changes. */
 bool selection_update(struct selection *s, const struct query *q, unsigned changes,
                       struct error *err);
-struct sample_range {
-    size_t first, end;
-};
-
-struct sample_range selection_range(const struct selection *s);
 void selection_release(struct selection *s);
+struct sample_range selection_range(const struct selection *s);
 struct sums *selection_sums(struct selection *s, enum measure measure);
 /* What to divide a sum of MEASURE_WEIGHT by to get this measure's, or 0 if that cannot be done.
  * It saves a second pass for the ticks of nearly every CPU profile. */

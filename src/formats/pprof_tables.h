@@ -28,8 +28,8 @@ struct file_location {
 typedef VEC(uint64_t) file_id_vec;
 
 struct pprof_tables {
-    struct builder
-        *builder;   /* already has the strings, the stacks, the samples and the plain numbers */
+    /* It already has the strings, the stacks, the samples and the plain numbers. */
+    struct builder *builder;
     id_vec strings; /* the builder's id for each index of the string table */
     VEC(struct file_value_type) types;
     struct file_value_type period_type;

@@ -17,7 +17,8 @@ struct tag_sums {
     int64_t *totals;   /* by key: tagged and untagged, each sample once */
 };
 
-/* Lasts until the next call for the same measure, with a node or without one as this was. */
+/* Lasts until a call with another scope, which has a node if this one had. Measures whose values
+ * are equal share their sums, so that call may be for any of them. */
 const struct tag_sums *selection_tags(struct selection *s, enum measure measure,
                                       struct tag_scope scope);
 

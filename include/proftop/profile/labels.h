@@ -20,7 +20,8 @@ static inline bool label_key_is_wide(const struct profile *p, uint32_t key)
 }
 
 /* One byte for each key, true if its values are ids: so many that each has only a few samples.
- * Sizes and times never are, since ranges of them say something. The caller frees it. */
+ * Sizes and times are not, since ranges of them say something, unless the key is wide. The caller
+ * frees it. */
 uint8_t *label_keys_sparse(const struct profile *p);
 /* True for a size or a time, as against a label that says who or what. */
 bool label_is_measure(const struct profile *p, const struct label *label);
