@@ -91,7 +91,9 @@ struct str str_trim(struct str s)
 
 bool str_cut(struct str s, char separator, struct str *before, struct str *after)
 {
-    size_t at = str_find(s, (struct str){&separator, 1});
+    /* Not memmem: a sanitizer checks all of its input, which makes splitting quadratic. */
+    const char *found = s.len ? memchr(s.ptr, separator, s.len) : NULL;
+    size_t at = found ? (size_t)(found - s.ptr) : STR_NOT_FOUND;
     *before = str_head(s, at);
     *after = at == STR_NOT_FOUND ? STR("") : str_tail(s, at + 1);
     return at != STR_NOT_FOUND;
