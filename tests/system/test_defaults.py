@@ -78,7 +78,8 @@ class Defaults(Case):
         self.addCleanup(saving.stop)
         server, folder = tenantd(self, "-idle=1h"), self.folder()
         config = f"-config={self.file(f'seconds=1{os.linesep}dir={folder}', 'config')}"
-        self.assertIn("Duration: 1", output(config, server.address))
+        # Go starts the profile's clock a moment after the handler's.
+        self.assertRegex(output(config, server.address), r"Duration: (9\d\d[.\d]*ms|\d(\.\d+)?s),")
         self.assertNotIn("Duration", output(config, server.url + "/debug/pprof/heap"))
 
         config = f"-config={self.file(f'tags{os.linesep}from_dir=/nowhere', 'config')}"
