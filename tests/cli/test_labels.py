@@ -117,6 +117,12 @@ class Selection(Case):
             )
         self.assert_fails("LOW:HIGH", "-tag_range", "size=big:", CASES / "label-numeric.pb.gz")
 
+    def test_ranges_as_pprof_writes_them(self):
+        path = CASES / "label-numeric.pb.gz"
+        for text, weight in {"size=2kb": 20, "size=2kb:": 60, "size=:2kb": 30, "1s:": 80}.items():
+            self.assertEqual(selected(f"-tagfocus={text}", path), weight, text)
+            self.assertEqual(selected(f"-tagignore={text}", path), 630 - weight, text)
+
 
 class Emptiness(Case):
     def assert_explains(self, pattern, *args):

@@ -25,6 +25,21 @@ def small():
 
 
 class KnownAnswers(Case):
+    def test_frames_that_the_profile_asks_to_drop(self):
+        writer = Writer().raw(7, "alloc.*").raw(8, "allocKept")
+        writer.add("main;work;alloc(int);deep", 1).add("main;work+alloc2+deep;x", 10)
+        writer.add("main;allocKept;deep", 100).add("alloc3;deep", 1000)
+        self.assertEqual(
+            top(self.file(writer.bytes())),
+            {
+                "deep": (1100, 1100),
+                "work": (11, 11),
+                "alloc3": (0, 1000),
+                "allocKept": (0, 100),
+                "main": (0, 111),
+            },
+        )
+
     def test_cases(self):
         rows = table(CASES / "cases.tsv")
         for row in rows:
