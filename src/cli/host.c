@@ -159,6 +159,8 @@ static bool load(struct host *h, const struct ui_order *order, const struct requ
     new_job(h, r, part);
     h->order = *order;
     h->ordered = true;
+    h->job->on_reading = fetches ? NULL : ui_announce_slice;
+    h->job->context = h->ui;
     job_start(h->job, fetches);
     return !atomic_load(&h->job->done) || finish_job(h, err);
 }
@@ -251,12 +253,18 @@ static bool take_order(void *host, const struct ui_order *order, struct error *e
 static const struct catalog *list(void *host, struct error *err)
 {
     struct host *h = host;
-    return shelf_list(&h->shelf, &h->inputs->request, err) ? &h->shelf.catalog : NULL;
+    const struct request *r = &h->inputs->request;
+    if (r->sources.len && fetch_is_url(r->sources.at[0]))
+        ui_announce_work(h->ui, WORK_WHOLE);
+    return shelf_list(&h->shelf, r, err) ? &h->shelf.catalog : NULL;
 }
 
 static void describe_entry(void *host, int entry)
 {
-    shelf_describe(&((struct host *)host)->shelf, entry);
+    struct host *h = host;
+    bool large = request_is_large_file(&h->inputs->request, h->shelf.sources.at[entry]);
+    ui_announce_work(h->ui, large ? WORK_WHOLE : WORK_SLICE);
+    shelf_describe(&h->shelf, entry);
 }
 
 void host_init(struct host *h, struct inputs *in)

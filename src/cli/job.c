@@ -17,6 +17,13 @@ static void waiting(void *job, const char *name, int64_t left_ms)
     tell(job, left_ms > 0 ? (int)MIN((left_ms + 999) / 1000, INT32_MAX) : JOB_TIME_UNKNOWN);
 }
 
+static void reading(void *job, const char *name, uint64_t done, uint64_t size)
+{
+    const struct job *j = job;
+    (void)name, (void)done, (void)size;
+    j->on_reading(j->context);
+}
+
 /* False if the job is cancelled meanwhile. */
 static bool rest(struct job *j)
 {
@@ -33,7 +40,7 @@ static bool rest(struct job *j)
 static void *work(void *job)
 {
     struct job *j = job;
-    struct loading l = {&j->notes, j->cancel_fd, NULL, waiting, j};
+    struct loading l = {&j->notes, j->cancel_fd, j->on_reading ? reading : NULL, waiting, j};
     if (rest(j)) {
         tell(j, JOB_TIME_UNKNOWN);
         j->ok = material_load(&j->material, &j->request, j->part, j->present, &l, &j->err);

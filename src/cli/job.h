@@ -21,6 +21,9 @@ struct job {
     int rest_ms;       /* it waits this long first */
     bool until_change; /* and again, until the files' stamp is not `stamp` */
     uint64_t stamp;
+    /* If set, called now and then while it reads, on the thread that it runs on. */
+    void (*on_reading)(void *context);
+    void *context;
     int wake_fd; /* an eventfd, raised when either of the next two changes */
 
     atomic_int seconds_left;

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/eventfd.h>
-#include <sys/stat.h>
 
 #include "proftop/collect/fetch.h"
 #include "proftop/profile/merge.h"
@@ -49,21 +48,12 @@ static void *load_side(void *side)
     return NULL;
 }
 
-static bool is_large_file(const struct request *r, const char *name)
-{
-    enum {
-        LARGE_BYTES = 1 << 20
-    };
-    struct stat file;
-    return !request_is_remote(r, name) && stat(name, &file) == 0 && S_ISREG(file.st_mode) &&
-           file.st_size >= LARGE_BYTES;
-}
-
 /* Two servers are asked at once, so that both profiles are of the same time; and two large files
  * are read at once, to keep every core busy. */
 static bool go_together(const struct request *r)
 {
-    if (r->sources.len == 1 && is_large_file(r, r->sources.at[0]) && is_large_file(r, r->base))
+    if (r->sources.len == 1 && request_is_large_file(r, r->sources.at[0]) &&
+        request_is_large_file(r, r->base))
         return true;
     for (size_t i = 0; i < r->sources.len; i++)
         if (!request_is_remote(r, r->sources.at[i]) || strcmp(r->sources.at[i], r->base) == 0)

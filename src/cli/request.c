@@ -35,6 +35,16 @@ bool request_is_remote(const struct request *r, const char *name)
     return r->options->fetch.pyroscope.server.len || (name && name[0] && fetch_is_url(name));
 }
 
+bool request_is_large_file(const struct request *r, const char *name)
+{
+    enum {
+        LARGE_BYTES = 1 << 20
+    };
+    struct stat file;
+    return !request_is_remote(r, name) && stat(name, &file) == 0 && S_ISREG(file.st_mode) &&
+           file.st_size >= LARGE_BYTES;
+}
+
 /* The sources, then whatever else names a file or a URL. Those not given are NULL or empty. */
 static const char *input_at(const struct request *r, size_t index)
 {

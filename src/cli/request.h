@@ -34,6 +34,7 @@ struct loading {
 struct request request_with_flags(struct request r);
 struct source_options request_source_options(const struct request *r, const struct loading *l);
 bool request_is_remote(const struct request *r, const char *name);
+bool request_is_large_file(const struct request *r, const char *name);
 /* True if opening it has to wait for a server. */
 bool request_fetches(const struct request *r);
 /* Fails for a pipe, which can be read only once. */

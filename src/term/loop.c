@@ -32,10 +32,11 @@ static void fall_behind(struct loop *l)
     l->behind = true;
 }
 
-static void say_working(void *loop)
+static void say_working(void *loop, enum long_work work)
 {
     struct loop *l = loop;
-    if (l->said_working || clock_monotonic_ms() - l->behind_since_ms < FRAME_MS)
+    if (l->said_working ||
+        (work == WORK_SLICE && clock_monotonic_ms() - l->behind_since_ms < FRAME_MS))
         return;
     l->said_working = true;
     paint_as_old(&l->palette, l->canvas.width ? " working; these figures are old " : " working ");
@@ -60,7 +61,7 @@ static void edit(struct loop *l, struct ui_requests *requests)
         ui_say_error(l->ui, &err);
     requests->edit_path.len = 0;
     ui_files_changed(l->ui);
-    l->behind_since_ms = clock_monotonic_ms();
+    l->behind_since_ms = clock_monotonic_ms(); /* nobody was waiting for us meanwhile */
     refresh();
 }
 

@@ -71,7 +71,7 @@ void ui_adopt(struct ui *ui, enum order_kind kind)
     ui->engine = ui->workspace->engine;
     ui->comparison = (struct comparison){0};
     ui->current.version = ui->emptiness_version = 0;
-    engine_on_long_work(ui->engine, ui->notify, ui->notify_context);
+    ui_watch_engine(ui);
     if (same_program) {
         show_or_start_over(ui, &view);
         for (size_t i = 0; i < PANE_COUNT; i++)

@@ -80,7 +80,7 @@ struct ui {
     struct buf emptiness;  /* why the selection is empty */
     uint64_t emptiness_version;
     struct ui_requests requests;
-    void (*notify)(void *context);
+    void (*notify)(void *context, enum long_work work);
     void *notify_context;
 
     /* Each pane makes its own on first use. */
@@ -97,8 +97,8 @@ struct ui {
 
 /* ui.c */
 extern const struct pane *const panes[PANE_COUNT];
-/* Moves each pane from `before` to the ui's engine, which already shows the view. */
-void ui_adopt_panes(struct ui *ui, struct engine *before);
+/* Passes the long work of the ui's engine on to `notify`. */
+void ui_watch_engine(struct ui *ui);
 /* Forgets the choice of panes, and makes it again for the present profile. */
 void ui_fit_panes(struct ui *ui);
 enum pane_id ui_active(const struct ui *ui);

@@ -87,11 +87,28 @@ bool ui_work_ahead(struct ui *ui)
     return engine_work_ahead(ui->engine);
 }
 
-void ui_on_long_work(struct ui *ui, void (*notify)(void *context), void *context)
+void ui_announce_work(struct ui *ui, enum long_work work)
+{
+    if (ui->notify)
+        ui->notify(ui->notify_context, work);
+}
+
+void ui_announce_slice(void *ui)
+{
+    ui_announce_work(ui, WORK_SLICE);
+}
+
+void ui_watch_engine(struct ui *ui)
+{
+    engine_on_long_work(ui->engine, ui->notify ? ui_announce_slice : NULL, ui);
+}
+
+void ui_on_long_work(struct ui *ui, void (*notify)(void *context, enum long_work work),
+                     void *context)
 {
     ui->notify = notify;
     ui->notify_context = context;
-    engine_on_long_work(ui->engine, notify, context);
+    ui_watch_engine(ui);
 }
 
 void ui_set_activity(struct ui *ui, struct str text, bool failed)

@@ -13,6 +13,7 @@ import subprocess
 import termios
 import time
 
+from mock_server import Mock, silent
 from product import CASES, ENV, PROFTOP, R1, SOURCE_PATH, TOP, Case, needs_address_limit
 
 LEAVE_SCREEN = b"\x1b[?1049l"
@@ -195,6 +196,28 @@ class Starting(Case):
     def test_control_bytes_stay_out(self):
         seen = Terminal(self, CASES / "control-bytes.pb.gz", size=(160, 48)).opened().seen
         self.assertNotRegex(seen.decode(), "[\0\x07\x80-\x9f\u202e]|\x1b]")
+
+
+class LongWork(Case):
+    def test_a_long_read_marks_the_figures_as_old_and_loses_no_key(self):
+        path = self.folder() / "base"
+        os.mkfifo(path)
+        data = gzip.decompress(R1.read_bytes())
+        terminal = Terminal(self).opened().type(f"o{path}\r")
+        with open(path, "wb", buffering=0) as pipe:
+            while b"these figures are old" not in terminal.seen:
+                self.assertTrue(data, "the whole profile was read without a word")
+                pipe.write(data[:500])
+                data = data[500:]
+                terminal.read(0.05)
+            terminal.type(":tag tenant=globex\r\x0c")
+            pipe.write(data)
+        terminal.expect("scale: none").expect("tenant=globex")
+
+    def test_the_wait_for_a_servers_list_is_told_of(self):
+        self.environment(PPROF_TMPDIR=str(self.folder()))
+        server = Mock(self, {"/debug/pprof/profile": R1.read_bytes(), "/debug/pprof/": silent})
+        Terminal(self, server.address).opened().type("O").expect("working")
 
 
 class Input(Case):

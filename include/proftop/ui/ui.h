@@ -52,8 +52,7 @@ void ui_resize(struct ui *ui, int width, int height, enum charset charset);
 /* Shows lines of text until the next key. */
 void ui_notify(struct ui *ui, struct str notes);
 void ui_say_error(struct ui *ui, const struct error *err);
-/* The workspace has a new engine, as an order of this kind asked. The old one must still be alive.
- */
+/* The workspace has a new engine, as such an order asked. The old one must still be alive. */
 void ui_adopt(struct ui *ui, enum order_kind kind);
 /* A few words on a fetch that is under way or has failed; empty for none. They stay in view. */
 void ui_set_activity(struct ui *ui, struct str text, bool failed);
@@ -88,8 +87,19 @@ struct ui_requests {
 struct ui_requests *ui_requests(struct ui *ui);
 /* Does one slice of the heavy work for the next ui_draw(). False if none was left. */
 bool ui_work_ahead(struct ui *ui);
-/* `notify` is called before each such slice, wherever it is done. */
-void ui_on_long_work(struct ui *ui, void (*notify)(void *context), void *context);
+/* What holds up the keys. */
+enum long_work {
+    WORK_SLICE, /* one of many, so the clock can tell when a person has begun to wait */
+    WORK_WHOLE, /* likely to outlast a frame, and with no further call until it ends */
+};
+
+/* `notify` is called before such work, wherever it is done. It must not use the ui. */
+void ui_on_long_work(struct ui *ui, void (*notify)(void *context, enum long_work work),
+                     void *context);
+/* For the host's own work. */
+void ui_announce_work(struct ui *ui, enum long_work work);
+/* The same for a slice, as a callback. */
+void ui_announce_slice(void *ui);
 /* Reads source files again. */
 void ui_files_changed(struct ui *ui);
 
