@@ -87,6 +87,8 @@ static bool change(struct host *h, const struct ui_order *order, const struct re
     bool chosen = order->kind == ORDER_GC || order->kind == ORDER_ENTRY;
     struct gc_settings gc = chosen ? order->gc : h->inputs->workspace.gc.settings;
     gc.choice.on = gc.choice.on && r->with_heaps;
+    if (gc.choice.on)
+        ui_announce_pass(h->ui, profile_sample_count(h->inputs->material.profile));
     struct outgoing old;
     bool ok = inputs_change(h->inputs, r, job ? &job->material : NULL,
                             job ? job->part : MATERIAL_ALL, gc, &old, notes, err);
@@ -161,6 +163,8 @@ static bool load(struct host *h, const struct ui_order *order, const struct requ
     h->ordered = true;
     h->job->on_reading = fetches ? NULL : ui_announce_slice;
     h->job->context = h->ui;
+    if (!fetches && part == MATERIAL_BASE) /* however small, it is merged with what is open */
+        ui_announce_pass(h->ui, profile_sample_count(h->job->present));
     job_start(h->job, fetches);
     return !atomic_load(&h->job->done) || finish_job(h, err);
 }

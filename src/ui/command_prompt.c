@@ -51,6 +51,8 @@ bool ui_run_report(struct ui *ui, const struct settings *settings, struct str ti
 {
     struct buf notes = {0};
     struct str output = settings->report.output;
+    /* Even for a small profile, a report may wait for Graphviz or for a disk. */
+    ui_announce_work(ui, WORK_WHOLE);
     bool ok = output.len && !str_is(output, "-")
                   ? ui_save(ui, output, (struct file_content){settings, .notes = &notes})
                   : show_report(ui, settings, title, &notes);

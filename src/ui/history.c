@@ -21,6 +21,9 @@ struct settings ui_settings(const struct ui *ui)
 bool ui_show(struct ui *ui, const struct view *view, struct error *err)
 {
     struct error ignored;
+    if (query_changes(engine_query(ui->engine), &view->query) & CHANGED_LABEL_FRAMES &&
+        (view->query.tagroot.len || view->query.tagleaf.len))
+        ui_announce_pass(ui, profile_sample_count(engine_profile(ui->engine)));
     if (!engine_set_query(ui->engine, &view->query, err))
         return false;
     if (!comparison_init(&ui->comparison, ui->workspace, err)) {

@@ -50,6 +50,7 @@ static int checks_count(struct ui *ui)
     if (c->column_plus_one != engine_column(ui->engine) + 1) {
         c->column_plus_one = engine_column(ui->engine) + 1;
         c->width = 0;
+        ui_announce_pass(ui, profile_sample_count(engine_profile(ui->engine)));
         checks_run(&c->checks, ui->engine);
     }
     int count = 0;
@@ -77,11 +78,8 @@ bool checks_doubt_value(const struct ui *ui, const struct filter *value)
 struct str checks_badge(struct ui *ui)
 {
     /* On a larger profile they would hold up the first screen, so they wait until asked for. */
-    enum {
-        MOST_SAMPLES_UNASKED = 200000
-    };
     if (!have_run(ui) && ui->overlay != PANE_CHECKS &&
-        profile_sample_count(engine_profile(ui->engine)) > MOST_SAMPLES_UNASKED)
+        profile_sample_count(engine_profile(ui->engine)) > LONG_PASS_ITEMS)
         return STR(" ! runs the checks");
     return checks_count(ui) ? show_text(ui, " ! %s", show_count(ui, checks_count(ui), "check").ptr)
                             : STR("");

@@ -80,6 +80,8 @@ static void sync(struct ui *ui)
     grid_release(&g->grid);
     struct arena earlier = g->arena;
     g->arena = (struct arena){0};
+    for (int axis = 0; axis < 2; axis++)
+        ui_announce_pass(ui, engine_profile(ui->engine)->keys.at[g->keys[axis]].value_count);
     grid_init(&g->grid, ui->engine, &ui->comparison, g->keys, scope, true, &g->arena);
     g->list.header = 1;
     g->list.count = axis_length(g, 0) + 1;

@@ -12,6 +12,10 @@
 #include "prompt.h"
 #include "show.h"
 
+enum {
+    LONG_PASS_ITEMS = 200000 /* a pass over more samples or values is likely to outlast a frame */
+};
+
 /* What undo goes back to. Its strings are in the ui's lasting arena. */
 struct view {
     struct query query;

@@ -20,6 +20,7 @@ static bool shows_ranges(const struct ui *ui, uint32_t key)
 void tags_key_rows(struct ui *ui, const struct tag_table *table, uint32_t key, tag_rows *out)
 {
     struct ids labels = lists_get(&ui->tags->labels_by_key, key);
+    ui_announce_pass(ui, labels.len);
     if (shows_ranges(ui, key))
         tag_rows_ranges(table, labels, out);
     else

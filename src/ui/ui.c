@@ -98,6 +98,11 @@ void ui_announce_slice(void *ui)
     ui_announce_work(ui, WORK_SLICE);
 }
 
+void ui_announce_pass(struct ui *ui, size_t items)
+{
+    ui_announce_work(ui, items > LONG_PASS_ITEMS ? WORK_WHOLE : WORK_SLICE);
+}
+
 void ui_watch_engine(struct ui *ui)
 {
     engine_on_long_work(ui->engine, ui->notify ? ui_announce_slice : NULL, ui);

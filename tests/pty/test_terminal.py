@@ -14,10 +14,12 @@ import termios
 import time
 
 from mock_server import Mock, silent
+from pprof_writer import Writer, field, message
 from product import CASES, ENV, PROFTOP, R1, SOURCE_PATH, TOP, Case, needs_address_limit
 
 LEAVE_SCREEN = b"\x1b[?1049l"
 PATIENCE = 10
+SLOW = 120  # for a large profile under a sanitizer
 
 
 class Terminal:
@@ -65,8 +67,8 @@ class Terminal:
         self.seen += os.read(self.master, 65536) if ready else b""
         return ready
 
-    def expect(self, text):
-        deadline = time.monotonic() + PATIENCE
+    def expect(self, text, patience=PATIENCE):
+        deadline = time.monotonic() + patience
         while text.encode() not in self.seen:
             assert time.monotonic() < deadline, f"no {text!r} in {self.seen[-2000:]!r}"
             self.read(0.05)
@@ -213,6 +215,24 @@ class LongWork(Case):
             terminal.type(":tag tenant=globex\r\x0c")
             pipe.write(data)
         terminal.expect("scale: none").expect("tenant=globex")
+
+    def test_a_report_is_told_of(self):
+        Terminal(self).opened().type(":traces\r").expect("working")
+
+    def test_each_unbroken_pass_over_a_large_profile_is_told_of(self):
+        writer = Writer("samples/count", "cpu/nanoseconds")
+        small = self.file(writer.add("runtime.gcBgMarkWorker", 1, 10, tenant="a").bytes(), "small")
+        sample, key = message(b"\x01", b"\x01\x0a"), writer.string("span")
+        for i in range(200_001):
+            writer.raw(2, sample + field(3, message(key, writer.string(str(i)))))
+        large = self.file(writer.bytes(), "large")
+        note, bold = "these figures are old", "\x1b[0;1m"
+        terminal = Terminal(self, large).expect("help", SLOW)
+        estimate = f":gc={R1.parent / 'heap.pb.gz'}\r"
+        for keys in ("!", "qp", "qT", "u2Lll", f"hho{small}\r", estimate):
+            seen = terminal.type(keys).expect(note, SLOW).seen
+            terminal.seen = seen.partition(note.encode())[2]
+            terminal.expect(bold, SLOW)  # nothing is bold until the work is done
 
     def test_the_wait_for_a_servers_list_is_told_of(self):
         self.environment(PPROF_TMPDIR=str(self.folder()))

@@ -96,10 +96,12 @@ enum long_work {
 /* `notify` is called before such work, wherever it is done. It must not use the ui. */
 void ui_on_long_work(struct ui *ui, void (*notify)(void *context, enum long_work work),
                      void *context);
-/* For the host's own work. */
+/* For work that the engine does not announce itself. */
 void ui_announce_work(struct ui *ui, enum long_work work);
 /* The same for a slice, as a callback. */
 void ui_announce_slice(void *ui);
+/* The same for one unbroken pass over so many samples or label values. */
+void ui_announce_pass(struct ui *ui, size_t items);
 /* Reads source files again. */
 void ui_files_changed(struct ui *ui);
 
