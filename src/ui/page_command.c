@@ -80,6 +80,7 @@ static void proftop_words(struct ui *ui, const struct settings *settings, str_ve
     add_pane_keys(ui, &keys);
     buf_puts(&keys, ui->maximised ? "z" : "");
     buf_puts(&keys, ui->percent_of_total ? "%" : "");
+    buf_puts(&keys, ui->short_names ? "." : "");
     buf_puts(&keys, ui->comparison.base && ui->hide_noise ? "~" : "");
     buf_puts(&keys, ui->comparison.base && ui->differential ? "D" : "");
     top_add_keys(ui, &keys);

@@ -115,5 +115,8 @@ class Zoom(ScreenCase):
                 self.assertIn("zoomed to", "".join(again))
                 self.assertEqual(again[:-1], after(keys).splitlines()[:-1])
 
+    def test_the_command_repeats_short_names(self):
+        self.assert_shows(after(".y"), r"-keys=\. ")
+
     def test_the_page_says_when_it_cannot(self):
         self.assert_shows(after("4<Enter>1jjy"), "leaves out the zoom", "-at=main.checksum")
