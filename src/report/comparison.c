@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "proftop/engine/nodes.h"
 #include "proftop/profile/columns.h"
 
 #define DURATIONS_DIFFER 0.05
@@ -164,6 +165,11 @@ struct change change_of(const struct comparison *c, struct measured base, struct
                              ? VERDICT_SIGNIFICANT
                              : VERDICT_NOISE;
     return change;
+}
+
+size_t change_tests_for_calls(struct engine *e)
+{
+    return 2 * (size_t)engine_node_count(e);
 }
 
 struct figure change_describe_relative(struct change change)

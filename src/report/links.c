@@ -64,8 +64,7 @@ void links_join(struct engine *e, const struct comparison *c, const struct link_
         const struct edge_sides *sides = &j.sides.at[i];
         const uint32_t ends[] = {(uint32_t)j.pairs.keys.at[i],
                                  (uint32_t)(j.pairs.keys.at[i] >> 32)};
-        struct change change =
-            change_of(c, sides->base, sides->now, 2 * (size_t)engine_node_count(e));
+        struct change change = change_of(c, sides->base, sides->now, change_tests_for_calls(e));
         for (size_t end = 0; end < 2; end++)
             if (node != ends[!end])
                 vec_push(out, (struct link){ends[end], ends[!end], end == 1, !sides->called,
@@ -83,4 +82,19 @@ void links_collect(struct engine *e, const struct comparison *c, uint32_t node, 
     if (c->base)
         borrowed.base.edges = *selection_edges(c->base);
     links_join(e, c, &borrowed, node, out);
+}
+
+static struct measured cum_of(struct selection *s, const struct comparison *c, uint32_t node)
+{
+    if (!s)
+        return (struct measured){0};
+    const int64_t weight = selection_nodes(s, MEASURE_WEIGHT)->cum[node];
+    return (struct measured){weight,
+                             c->exposure > 0 ? selection_nodes(s, MEASURE_SAMPLES)->cum[node] : 0};
+}
+
+struct change links_own_change(struct engine *e, const struct comparison *c, uint32_t node)
+{
+    const struct measured now = cum_of(engine_selection(e), c, node);
+    return change_of(c, cum_of(c->base, c, node), now, change_tests_for_calls(e));
 }

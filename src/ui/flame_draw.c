@@ -65,7 +65,7 @@ static enum role package_role(const struct node *node)
 static struct change change_at(struct ui *ui, uint32_t branch)
 {
     return flame_change(&ui->flame->graph, branch,
-                        ui->comparison.base ? 2 * (size_t)engine_node_count(ui->engine) : 0);
+                        ui->comparison.base ? change_tests_for_calls(ui->engine) : 0);
 }
 
 static bool shows_changes(const struct ui *ui)

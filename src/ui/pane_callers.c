@@ -41,6 +41,7 @@ static void release(struct ui *ui)
         buf_release(&ui->callers->cursor_name);
     }
     free(ui->callers);
+    ui->callers = NULL;
 }
 
 static void adopt(struct ui *ui, struct engine *before)
@@ -68,19 +69,6 @@ static void return_to_row(struct callers_state *c, const struct list *before)
                 .count = c->list.count, .cursor = i, .top = before->top + i - before->cursor};
 }
 
-static struct change own_change(struct ui *ui, uint32_t node)
-{
-    struct measured sides[2] = {{0}};
-    for (int base = 0; base <= (ui->comparison.base != NULL); base++) {
-        struct selection *s = base ? ui->comparison.base : engine_selection(ui->engine);
-        sides[base].weight = selection_nodes(s, MEASURE_WEIGHT)->cum[node];
-        sides[base].samples =
-            ui->comparison.exposure > 0 ? selection_nodes(s, MEASURE_SAMPLES)->cum[node] : 0;
-    }
-    return change_of(&ui->comparison, sides[1], sides[0],
-                     2 * (size_t)engine_node_count(ui->engine));
-}
-
 /* The heaviest are next to the function, so a short pane still shows them. */
 static void make_rows(struct ui *ui, struct callers_state *c)
 {
@@ -95,8 +83,10 @@ static void make_rows(struct ui *ui, struct callers_state *c)
             vec_push(&c->rows, (struct neighbour){link->other, link->to_callee ? 1 : -1,
                                                   link->inlined, link->change, link->other_name});
         else
-            vec_push(&c->rows, (struct neighbour){c->node, 0, false, own_change(ui, c->node),
-                                                  engine_nodes(ui->engine)[c->node].name});
+            vec_push(&c->rows,
+                     (struct neighbour){c->node, 0, false,
+                                        links_own_change(ui->engine, &ui->comparison, c->node),
+                                        engine_nodes(ui->engine)[c->node].name});
     }
     vec_release(&links);
 }

@@ -40,6 +40,8 @@ struct change change_of(const struct comparison *c, struct measured base, struct
                         size_t tests);
 /* The same where there are no counts to judge by. */
 struct change change_unjudged(const struct comparison *c, int64_t base, int64_t now);
+/* `tests` for edges and frames, which are too many to count for each screen. */
+size_t change_tests_for_calls(struct engine *e);
 
 /* "+12%", "new" or "gone". */
 struct figure change_describe_relative(struct change change);

@@ -22,6 +22,8 @@ int64_t link_size(const struct link *link);
 /* Replaces `out` with the links of one node, or with ID_NONE of all: by node, callers before
  * callees, and then the heaviest first. */
 void links_collect(struct engine *e, const struct comparison *c, uint32_t node, link_vec *out);
+/* The node's cum, judged as its links are. */
+struct change links_own_change(struct engine *e, const struct comparison *c, uint32_t node);
 
 /* The edges that links are made from. Those that are not needed are zeroed. */
 struct link_sources {
