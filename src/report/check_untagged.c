@@ -58,7 +58,6 @@ static void add_evidence(const struct checker *c, struct finding *f, uint32_t ke
     free(sizes);
 }
 
-/* A key that few samples have, such as an error's type, is not meant to cover the profile. */
 /* The reader of a goroutine dump sets these where they apply, and no program can set more. */
 static bool is_from_dump(const struct profile *p, uint32_t key)
 {
@@ -67,6 +66,7 @@ static bool is_from_dump(const struct profile *p, uint32_t key)
            column_find(p, STR("goroutine")) == 0;
 }
 
+/* A key that few samples have, such as an error's type, is not meant to cover the profile. */
 static bool is_worth_reporting(const struct checker *c, uint32_t key)
 {
     int64_t untagged = c->sizes->untagged[key];

@@ -2,7 +2,28 @@
 
 #include <string.h>
 
+#include "proftop/base/mem.h"
 #include "proftop/base/text.h"
+
+static void *json_alloc(size_t size)
+{
+    return mem_resize(NULL, size, 1);
+}
+
+/* Jansson would otherwise leave out, in silence, whatever it has no memory for. */
+__attribute__((constructor)) static void use_checked_memory(void)
+{
+    json_set_alloc_funcs(json_alloc, free);
+}
+
+json_t *json_text(struct str text)
+{
+    struct buf valid = {0};
+    text_make_valid(&valid, text);
+    json_t *value = json_stringn_nocheck(buf_str(&valid).ptr, valid.len);
+    buf_release(&valid);
+    return value;
+}
 
 void json_add_nested(struct buf *out, json_t *value, int depth)
 {

@@ -1,30 +1,9 @@
-/* JSON and CSV, in which text from a profile must stay text. */
+/* What the JSON and CSV forms of all reports share. */
 #include <inttypes.h>
 
-#include "proftop/base/text.h"
 #include "proftop/profile/columns.h"
 
 #include "printer.h"
-
-static void *json_alloc(size_t size)
-{
-    return mem_resize(NULL, size, 1);
-}
-
-/* Jansson would otherwise leave out, in silence, whatever it has no memory for. */
-__attribute__((constructor)) static void use_checked_memory(void)
-{
-    json_set_alloc_funcs(json_alloc, free);
-}
-
-json_t *json_text(struct str text)
-{
-    struct buf valid = {0};
-    text_make_valid(&valid, text);
-    json_t *value = json_stringn_nocheck(buf_str(&valid).ptr, valid.len);
-    buf_release(&valid);
-    return value;
-}
 
 static json_t *shared_fields(const struct printer *p)
 {

@@ -1,6 +1,5 @@
 /* Keys that select by label. The current key is the one that the cursor of Tags is in. */
 #include "proftop/profile/labels.h"
-#include "proftop/report/explain.h"
 
 #include "commands.h"
 #include "tags_state.h"
@@ -11,11 +10,8 @@ const struct tags_line *tags_current_line(struct ui *ui)
     const struct tags_line *line = tags_cursor_line(ui);
     if (line)
         tags_moved(ui);
-    else if (ui_has_labels(ui))
-        ui_say(ui, MESSAGE_INFO, "tagshow or taghide hides every key");
     else
-        ui_say(ui, MESSAGE_INFO, "this profile has no labels: %s",
-               explain_no_labels(engine_profile(ui->engine)));
+        ui_say(ui, MESSAGE_INFO, "%s", tags_why_empty(ui).ptr);
     return line;
 }
 

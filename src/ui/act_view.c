@@ -41,7 +41,7 @@ void act_maximise(struct ui *ui, int argument)
 void act_cancel(struct ui *ui, int argument)
 {
     (void)argument;
-    if (ui->search.regex && ui->search.pane == ui_active(ui))
+    if (search_is_in(ui, ui_active(ui)))
         search_clear(ui);
     else if (ui->overlay && !(ui->overlay == PANE_PICKER && ui->activity.len))
         ui->overlay = PANE_TOP;

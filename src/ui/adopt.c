@@ -8,14 +8,6 @@ static void start_panes_afresh(struct ui *ui)
 {
     for (size_t i = 0; i < PANE_PICKER; i++)
         panes[i]->release(ui);
-    ui->top = NULL;
-    ui->tags = NULL;
-    ui->source = NULL;
-    ui->flame = NULL;
-    ui->callers = NULL;
-    ui->page = NULL;
-    ui->grid = NULL;
-    ui->checks = NULL;
     ui->overlay = PANE_TOP;
     ui->has_mark = false;
 }

@@ -1,66 +1,6 @@
-/* The : prompt. The host parses the line; this shows or saves the result. */
+/* The : prompt. The host parses the line; this acts on the result. */
 #include "commands.h"
-#include "page.h"
 #include "state.h"
-
-/* A report's filters were for it alone. */
-static void restore_view(struct ui *ui)
-{
-    struct error ignored;
-    (void)ui_show(ui, &ui->view, &ignored);
-}
-
-bool ui_save(struct ui *ui, struct str path, struct file_content content)
-{
-    const char *name = arena_str(&ui->scratch, path).ptr;
-    struct error err;
-    if (ui->host->file_exists(name) && !str_equal(path, buf_str(&ui->to_replace)))
-        content = (struct file_content){.only_check = true};
-    ui->to_replace.len = 0;
-    bool ok = ui->host->write_file(ui->workspace, name, content, &err) != REPORT_ERROR;
-    if (ok && content.only_check) {
-        buf_add(&ui->to_replace, path);
-        ui_say(ui, MESSAGE_WARNING, "%s exists; Enter again replaces it", name);
-        return false;
-    }
-    if (content.report)
-        restore_view(ui);
-    if (ok)
-        ui_say(ui, MESSAGE_INFO, "wrote %s", name);
-    else
-        ui_say_error(ui, &err);
-    return ok;
-}
-
-static bool show_report(struct ui *ui, const struct settings *settings, struct str title,
-                        struct buf *notes)
-{
-    struct buf text = {0};
-    struct error err;
-    bool ok = report_run(ui->workspace, settings, &text, notes, &err) != REPORT_ERROR;
-    restore_view(ui);
-    if (ok)
-        page_show_text(ui, title, buf_str(&text));
-    else
-        ui_say_error(ui, &err);
-    buf_release(&text);
-    return ok;
-}
-
-bool ui_run_report(struct ui *ui, const struct settings *settings, struct str title)
-{
-    struct buf notes = {0};
-    struct str output = settings->report.output;
-    /* Even for a small profile, a report may wait for Graphviz or for a disk. */
-    ui_announce_work(ui, WORK_WHOLE);
-    bool ok = output.len && !str_is(output, "-")
-                  ? ui_save(ui, output, (struct file_content){settings, .notes = &notes})
-                  : show_report(ui, settings, title, &notes);
-    if (ok)
-        ui_notify(ui, buf_str(&notes));
-    buf_release(&notes);
-    return ok;
-}
 
 static void apply_settings(struct ui *ui, const struct settings *settings)
 {

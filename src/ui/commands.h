@@ -25,7 +25,7 @@ action_fn act_toggle_tag, act_step_tag, act_next_key, act_follow, act_tags_flat,
     act_per_work;
 /* act_compare.c */
 action_fn act_mark, act_compare, act_versus, act_scale, act_hide_noise, act_differential;
-/* act_source.c */
+/* act_orders.c */
 action_fn act_reload, act_gc, act_open;
 /* pane_picker.c */
 action_fn act_pick, act_pick_mark, act_pick_set, act_step_kind;

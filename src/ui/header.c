@@ -120,9 +120,7 @@ static void draw_profile_line(struct ui *ui, struct area line)
         {p->info.time_ns ? show_text(ui, " at %s", describe_time(p->info.time_ns, false).text)
                          : none,
          ROLE_TEXT, 4},
-        {show_text(ui, "  total %s",
-                   show_weight(ui, selection_total(engine_selection(ui->engine))).ptr),
-         ROLE_STRONG, 0},
+        {show_text(ui, "  total %s", total.ptr), ROLE_STRONG, 0},
         {core_usage(ui), ROLE_TEXT, 3},
     };
     struct str checks = line.rect.width >= 50 ? checks_badge(ui) : none;

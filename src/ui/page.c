@@ -36,6 +36,7 @@ static void release(struct ui *ui)
         vec_release(&ui->page->lines);
     }
     free(ui->page);
+    ui->page = NULL;
 }
 
 static void open_page(struct ui *ui, struct str title)

@@ -34,6 +34,7 @@ struct pane {
 
     /* Brings the rows up to date with the query and the current function. Cheap if they are. */
     void (*sync)(struct ui *ui);
+    /* Frees its state, and leaves NULL in its place. */
     void (*release)(struct ui *ui);
     /* The ui has a new engine, with another profile and the same view; `before` is the old one,
      * about to be freed. Drops whatever came from it, and keeps by name what the user chose: modes,

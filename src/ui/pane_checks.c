@@ -33,6 +33,7 @@ static void release(struct ui *ui)
         vec_release(&ui->checks->lines);
     }
     free(ui->checks);
+    ui->checks = NULL;
 }
 
 static void adopt(struct ui *ui, struct engine *before)

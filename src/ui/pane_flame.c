@@ -12,6 +12,7 @@ static void release(struct ui *ui)
         arena_release(&ui->flame->adopted_arena);
     }
     free(ui->flame);
+    ui->flame = NULL;
 }
 
 uint32_t flame_node_of(const struct flame_state *f, uint32_t branch)
@@ -148,7 +149,7 @@ static void mark_matches(struct ui *ui, struct flame_state *f)
     f->matches_version = f->version;
     free(f->matches);
     f->matches = NULL;
-    if (!ui->search.regex || ui->search.pane != PANE_FLAME)
+    if (!search_is_in(ui, PANE_FLAME))
         return;
     f->matches = mem_alloc(engine_node_count(ui->engine), 1);
     for (uint32_t i = 0; i < engine_node_count(ui->engine); i++)

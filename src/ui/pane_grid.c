@@ -32,6 +32,7 @@ static void release(struct ui *ui)
         arena_release(&ui->grid->arena);
     }
     free(ui->grid);
+    ui->grid = NULL;
 }
 
 static int axis_length(const struct grid_state *g, int axis)

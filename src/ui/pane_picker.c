@@ -26,6 +26,7 @@ static void release(struct ui *ui)
     if (ui->picker)
         vec_release(&ui->picker->lines);
     free(ui->picker);
+    ui->picker = NULL;
 }
 
 static int entry_count(const struct ui *ui)

@@ -10,6 +10,7 @@ static void release(struct ui *ui)
         buf_release(&ui->source->name);
     }
     free(ui->source);
+    ui->source = NULL;
 }
 
 static void adopt(struct ui *ui, struct engine *before)

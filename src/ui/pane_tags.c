@@ -229,16 +229,19 @@ static double bar_share(const struct tags_state *t, const struct tags_line *line
     return line->total ? (double)line->row.weight / (double)line->total : 0;
 }
 
+struct str tags_why_empty(struct ui *ui)
+{
+    return ui_has_labels(ui) ? STR("tagshow or taghide hides every key")
+                             : show_text(ui, "this profile has no labels: %s",
+                                         explain_no_labels(engine_profile(ui->engine)));
+}
+
 static void draw(struct ui *ui, struct area a)
 {
     struct tags_state *t = ui->tags;
     if (t->lines.len == 0) {
-        struct str why = ui_has_labels(ui)
-                             ? STR("tagshow or taghide hides every key")
-                             : show_text(ui, "this profile has no labels: %s",
-                                         explain_no_labels(engine_profile(ui->engine)));
-        show_paragraphs(area_part(a, (struct rect){1, 0, a.rect.width - 2, a.rect.height}), why,
-                        ROLE_DIM);
+        show_paragraphs(area_part(a, (struct rect){1, 0, a.rect.width - 2, a.rect.height}),
+                        tags_why_empty(ui), ROLE_DIM);
         return;
     }
     int end = list_scroll(&t->list, a);

@@ -50,6 +50,7 @@ static void release(struct ui *ui)
     vec_release(&t->rows);
     vec_release(&t->running);
     free(t);
+    ui->top = NULL;
 }
 
 /* The cursor follows the current function, which is kept by name. */
@@ -217,7 +218,6 @@ static void draw_name(struct ui *ui, struct area a, const struct top_row *row)
 
 static void draw(struct ui *ui, struct area a)
 {
-
     struct top_state *t = ui->top;
     if (t->rows.len == 0) {
         show_paragraphs(area_part(a, (struct rect){1, 0, a.rect.width - 2, a.rect.height}),

@@ -2,10 +2,14 @@
 #include "commands.h"
 #include "state.h"
 
+bool search_is_in(const struct ui *ui, enum pane_id pane)
+{
+    return ui->search.regex && ui->search.pane == pane;
+}
+
 bool search_matches(struct ui *ui, enum pane_id pane, struct str text)
 {
-    return ui->search.regex && ui->search.pane == pane && text.len &&
-           regex_matches(ui->search.regex, text);
+    return search_is_in(ui, pane) && text.len && regex_matches(ui->search.regex, text);
 }
 
 void search_clear(struct ui *ui)

@@ -118,12 +118,14 @@ struct str ui_emptiness(struct ui *ui);
 
 /* command_prompt.c */
 #define SUMS_ON_SCREEN "the panes show sums, even with -mean; :top and :tree print means"
+
+/* run_report.c */
 /* Writes a file. One that exists is replaced only when this is called for it twice running. */
 bool ui_save(struct ui *ui, struct str path, struct file_content content);
 /* Shows a report on a page, or saves it to its file. The view stays as it is. */
 bool ui_run_report(struct ui *ui, const struct settings *settings, struct str title);
 
-/* act_source.c */
+/* act_orders.c */
 /* Passes an order to the host, or says why it failed. */
 bool ui_order(struct ui *ui, const struct ui_order *order);
 
@@ -176,6 +178,7 @@ void top_sort_by_cum(struct ui *ui, bool by_cum);
 struct rect ui_pane_rect(const struct ui *ui, enum pane_id pane);
 
 /* search.c */
+bool search_is_in(const struct ui *ui, enum pane_id pane);
 bool search_matches(struct ui *ui, enum pane_id pane, struct str text);
 void search_clear(struct ui *ui);
 

@@ -81,6 +81,7 @@ static void free_state(struct tags_state *t)
 void tags_release(struct ui *ui)
 {
     free_state(ui->tags);
+    ui->tags = NULL;
 }
 
 static void place_cursor(struct tags_state *t, enum tags_line_kind kind, uint32_t key,
@@ -136,11 +137,6 @@ enum key_extent tags_extent(const struct ui *ui, uint32_t key)
     return tags_key_parts_sides(ui, key) ? EXTENT_COLLAPSED : ui->tags->extents[key];
 }
 
-static bool searching(const struct ui *ui)
-{
-    return ui->search.regex && ui->search.pane == PANE_TAGS;
-}
-
 static void make_lines(struct ui *ui, struct tags_state *t)
 {
     const struct profile *p = engine_profile(ui->engine);
@@ -151,7 +147,7 @@ static void make_lines(struct ui *ui, struct tags_state *t)
     t->scope.brief = true;
     for (uint32_t key = 0; key < p->keys.len; key++)
         if (label_key_is_wide(p, key) &&
-            (tags_extent(ui, key) != EXTENT_COLLAPSED || searching(ui)))
+            (tags_extent(ui, key) != EXTENT_COLLAPSED || search_is_in(ui, PANE_TAGS)))
             t->scope.brief = false;
     struct tag_table table = tag_table_of(ui->engine, &ui->comparison, t->scope, false, &t->arena);
     for (size_t i = 0; i < t->key_order.len; i++) {
@@ -170,7 +166,7 @@ static void make_lines(struct ui *ui, struct tags_state *t)
         line.overlaps = tags_extent(ui, key) != EXTENT_COLLAPSED &&
                         tag_key_overlaps(&table, key, lists_get(&t->labels_by_key, key));
         vec_push(&t->lines, line);
-        if (tags_extent(ui, key) != EXTENT_COLLAPSED || searching(ui))
+        if (tags_extent(ui, key) != EXTENT_COLLAPSED || search_is_in(ui, PANE_TAGS))
             tags_add_values(ui, &table, line);
     }
 }

@@ -60,6 +60,7 @@ void tags_adopt(struct ui *ui, struct engine *before);
 uint32_t tags_same_key(const struct ui *ui, const struct engine *before, uint32_t key);
 /* NULL if there are no lines. */
 const struct tags_line *tags_cursor_line(const struct ui *ui);
+struct str tags_why_empty(struct ui *ui);
 /* Notes which line the cursor is on. */
 void tags_moved(struct ui *ui);
 /* Puts the cursor on the line of this filter at the next sync. */
@@ -75,10 +76,10 @@ void tags_keep(struct ui *ui);
 void tags_drop(struct ui *ui);
 /* The cursor's line; or NULL, after saying why there is none. */
 const struct tags_line *tags_current_line(struct ui *ui);
-/* Makes a report divide what the scope does. */
-void tags_describe_scope(struct ui *ui, struct tag_scope scope, struct report_options *report);
 /* The same for the filter of a value. */
 const struct filter *tags_current_value(struct ui *ui);
+/* Makes a report divide what the scope does. */
+void tags_describe_scope(struct ui *ui, struct tag_scope scope, struct report_options *report);
 /* True if the sides of a comparison differ in this key. Its changes then say nothing. */
 bool tags_key_parts_sides(const struct ui *ui, uint32_t key);
 enum key_extent tags_extent(const struct ui *ui, uint32_t key);

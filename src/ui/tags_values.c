@@ -56,7 +56,7 @@ static void want_text(const struct profile *p, struct str text, uint8_t *wanted)
 static uint8_t *wanted_texts(struct ui *ui, const struct tag_table *table, struct ids labels)
 {
     const struct profile *p = table->profile;
-    const bool searching = ui->search.regex && ui->search.pane == PANE_TAGS;
+    const bool searching = search_is_in(ui, PANE_TAGS);
     uint8_t *wanted = mem_alloc(intern_count(&p->strings), 1);
     id_vec found = {0};
     id_vec heavy = {0};

@@ -1,4 +1,4 @@
-/* Why there is nothing, or less than expected, to see. Both add lines to `notes`. */
+/* Why there is nothing, or less than expected, to see. `notes` gets whole lines. */
 #ifndef PROFTOP_REPORT_EXPLAIN_H
 #define PROFTOP_REPORT_EXPLAIN_H
 
