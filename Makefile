@@ -97,8 +97,10 @@ test-sanitize:
 		CFLAGS="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
 	$(MAKE) -j$(JOBS) BUILD=build/tsan test CFLAGS="-O1 -g -fsanitize=thread"
 
+# The whole paths are for clang-tidy -p, which looks for relative ones under $(BUILD).
 compile-flags: $(PROTO).c
-	@printf '%s\n' $(LANGUAGE) $(WARNINGS) > $(BUILD)/compile_flags.txt
+	@printf '%s\n' $(LANGUAGE) $(WARNINGS) "-I$(CURDIR)/include" \
+		-isystem "$(abspath $(BUILD))/gen" > $(BUILD)/compile_flags.txt
 
 lint: compile-flags
 	@scripts/deps.sh lint

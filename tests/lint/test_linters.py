@@ -13,7 +13,7 @@ def files(*patterns):
 
 C_SOURCES = files("src/*/*.c", "tests/unit/*.c", "tests/fuzz/*.c")
 C_HEADERS = files("src/*/*.h", "include/proftop/*/*.h", "tests/unit/*.h", "tests/fuzz/*.h")
-C_FLAGS = (BUILD / "compile_flags.txt").read_text().split()
+C_FLAGS = (BUILD / "compile_flags.txt").read_text().splitlines()
 
 
 def complaints(command):
