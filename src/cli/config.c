@@ -17,9 +17,7 @@ static bool check_patterns(const struct query *query, struct error *err)
 {
     struct query patterns = {0};
     memcpy(patterns.patterns, query->patterns, sizeof patterns.patterns);
-    struct builder *b = builder_new();
-    builder_name_column(b, 0, (struct value_type){0});
-    struct profile *empty = builder_finish(b, err);
+    struct profile *empty = builder_empty_profile();
     struct engine *e = engine_new(empty);
     bool ok = engine_set_query(e, &patterns, err);
     engine_free(e);

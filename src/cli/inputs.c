@@ -10,10 +10,7 @@
 
 void inputs_init(struct inputs *in, const struct request *r)
 {
-    struct error never;
-    struct builder *b = builder_new();
-    builder_name_column(b, 0, (struct value_type){0});
-    *in = (struct inputs){.request = *r, .material.profile = builder_finish(b, &never)};
+    *in = (struct inputs){.request = *r, .material.profile = builder_empty_profile()};
     in->workspace = (struct workspace){.engine = engine_new(in->material.profile),
                                        .source_files = source_files_new(file_read),
                                        .hooks = &report_hooks,

@@ -308,3 +308,11 @@ struct profile *builder_finish(struct builder *b, struct error *err)
     builder_free(b);
     return ok ? p : NULL;
 }
+
+struct profile *builder_empty_profile(void)
+{
+    struct error never;
+    struct builder *b = builder_new();
+    builder_name_column(b, 0, (struct value_type){0});
+    return builder_finish(b, &never);
+}

@@ -60,5 +60,7 @@ void builder_add_sample(struct builder *b, uint32_t stack, uint32_t label_set,
 
 /* Frees the builder and returns its profile, or NULL if a column's sum overflows. */
 struct profile *builder_finish(struct builder *b, struct error *err);
+/* No samples, and one sample type without a name. */
+struct profile *builder_empty_profile(void);
 
 #endif
