@@ -72,7 +72,7 @@ size_t drawn_rows_fit(const struct trimmed_graph *g, const struct printer *p, si
     uint8_t *scopes = mem_alloc(engine_node_count(p->engine), 1);
     uint8_t *boxes = mem_alloc(engine_node_count(p->engine), 1);
     for (size_t i = 0; i < most; i++)
-        scopes[g->rows.at[i].node] = BOXES_OF_CUM;
+        scopes[g->rows.at[i].node] = SHARE_CUM;
     if (!p->comparison.base)
         label_boxes_count(p, scopes, g->node_cutoff, boxes);
     size_t count = 0;

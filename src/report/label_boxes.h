@@ -2,20 +2,14 @@
 #ifndef PROFTOP_REPORT_LABEL_BOXES_H
 #define PROFTOP_REPORT_LABEL_BOXES_H
 
-#include "printer.h"
+#include "proftop/engine/shares.h"
 
-/* Which of a node's samples its boxes divide. */
-enum box_scope {
-    BOXES_NONE,
-    BOXES_OF_FLAT,
-    BOXES_OF_CUM,
-};
+#include "printer.h"
 
 struct label_box {
     uint32_t node;
     struct str lines; /* one for each key; escaped, and each with its line end */
     int64_t weight, divisor;
-    int64_t flat; /* the part of the weight that ends at the node */
 };
 
 typedef VEC(struct label_box) label_boxes;

@@ -178,9 +178,9 @@ static void print_boxes(struct drawing *d)
     struct printer *p = d->p;
     uint8_t *scopes = arena_alloc(&p->arena, engine_node_count(p->engine), 1);
     for (size_t i = 0; i < d->g.rows.len; i++)
-        scopes[d->g.rows.at[i].node] = BOXES_OF_CUM;
+        scopes[d->g.rows.at[i].node] = SHARE_CUM;
     for (size_t i = 0; i < d->edges.len; i++)
-        scopes[d->edges.at[i].node] = BOXES_OF_FLAT;
+        scopes[d->edges.at[i].node] = SHARE_FLAT;
     label_boxes_collect(p, scopes, d->g.node_cutoff, &d->boxes);
     for (size_t i = 0; i < d->boxes.len; i++) {
         const struct label_box *box = &d->boxes.at[i];
