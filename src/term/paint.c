@@ -5,7 +5,9 @@
 
 enum {
     DEFAULT = -1,
-    BLACK_256 = 16
+    BLACK_256 = 16,
+    /* The default colours. Curses returns to pair 0 by resetting everything, in twice the bytes. */
+    PLAIN_PAIR = ROLE_COUNT
 };
 
 struct look {
@@ -75,9 +77,9 @@ void palette_init(struct palette *p)
     for (short role = 0; role < (short)ROLE_COUNT; role++) {
         struct look look =
             role < ROLE_FLAME ? looks[role][depth] : flame_look(role - ROLE_FLAME, depth);
-        bool coloured = depth < 2 && look.foreground != DEFAULT &&
-                        init_pair(role, look.foreground, look.background) == OK;
-        p->roles[role] = (struct style){look.attributes, (short)(coloured ? role : 0)};
+        short pair = (short)(look.foreground == DEFAULT ? PLAIN_PAIR : role);
+        bool coloured = depth < 2 && init_pair(pair, look.foreground, look.background) == OK;
+        p->roles[role] = (struct style){look.attributes, (short)(coloured ? pair : 0)};
     }
 }
 
@@ -85,7 +87,7 @@ static struct style style_of(const struct palette *p, const struct cell *cell)
 {
     struct style style = p->roles[cell->role];
     if (cell->emphasis == EMPHASIS_CURSOR)
-        return (struct style){A_REVERSE | (style.attributes & A_BOLD), 0};
+        return (struct style){A_REVERSE | (style.attributes & A_BOLD), p->roles[ROLE_TEXT].pair};
     if (cell->emphasis == EMPHASIS_RESTING)
         style.attributes |= A_BOLD;
     return style;
@@ -93,6 +95,7 @@ static struct style style_of(const struct palette *p, const struct cell *cell)
 
 void paint(const struct palette *p, const struct canvas *c)
 {
+    bkgdset(COLOR_PAIR(p->roles[ROLE_TEXT].pair));
     erase();
     for (int y = 0; y < c->height; y++) {
         for (int x = 0; x < c->width; x++) {

@@ -192,6 +192,9 @@ class Starting(Case):
         for env in ({"NO_COLOR": "1"}, {"TERM": "vt100"}):
             self.assertNotRegex(Terminal(self, **env).opened().seen, colour)
 
+    def test_a_colour_ends_without_a_reset(self):
+        self.assertRegex(Terminal(self).opened().seen, rb"54\.1%\x1b\[39m ")
+
     def test_a_terminal_without_a_size(self):
         Terminal(self, size=(0, 0)).opened().expect("4 Flame")
 
