@@ -143,18 +143,24 @@ static int row_count(const struct flame_state *f)
     return rows;
 }
 
-/* Shows as much of the path to the cursor as it can, and a little of what is below it. */
+/* Shows as much of the path to the cursor as it can, and a little of what is below it. But a jump
+ * is hard to follow and costly over SSH, so another pane's cursor causes one only if it must. */
 static void scroll(struct ui *ui)
 {
     struct flame_state *f = ui->flame;
     int height = f->views[0].rect.height;
     int depth = MIN((int)tree_branch(f->graph.tree, f->cursor).depth, row_count(f) - 1);
     int below = MIN(height / 3, 4);
-    if (ui_active(ui) != PANE_FLAME || f->lost)
-        f->top = 0;
     const struct flame_box *box = flame_box_of(f, &f->boxes, f->cursor);
     if (box && f->view_count == 1)
         depth = (int)box->depth;
+    bool following = ui_active(ui) != PANE_FLAME;
+    bool in_view = depth > f->top && depth + 1 < f->top + height; /* with a caller and a callee */
+    if (following && f->placed && (f->lost || in_view))
+        return;
+    f->placed = true;
+    if (following || f->lost)
+        f->top = 0;
     f->top = CLAMP(f->top, depth + below - height + 1, depth - (height > 2));
     /* The row of label values is what tagroot is for. */
     if (ui->view.query.tagroot.len && !f->shape.inverted && ui_active(ui) != PANE_FLAME)

@@ -25,6 +25,7 @@ struct flame_state {
     int view_count;
     uint32_t zoom, cursor; /* branches */
     int top;               /* the depth of the first row in view */
+    bool placed;           /* `top` was chosen for these boxes */
     bool lost;             /* the current function has no frame wide enough to draw */
 
     /* What all that was made for. */

@@ -184,6 +184,7 @@ static void sync(struct ui *ui)
     f->zoom = zoom;
     f->rect = rect;
     f->differential = ui->differential;
+    f->placed &= !moved;
     if (moved)
         flame_arrange(ui);
     bool stale = regrown || f->node != ui_current(ui) ||

@@ -1,6 +1,7 @@
 """What the keys do to the panes."""
 
 import json
+import re
 
 from explorer import ScreenCase, after
 from pprof_writer import Writer
@@ -159,6 +160,19 @@ class Flame(ScreenCase):
 
     def test_scrolls_down_a_deep_stack(self):
         self.assert_shows(after("4G", CASES / "deep-stacks.pb.gz"), r"-5002 of 5002", ">app.dive")
+
+    def test_follows_without_a_needless_jump(self):
+        def rows(keys):
+            return re.search(r"4 Flame .*rows (\d+)-", after(keys, path, size="120x40"))[1]
+
+        chain = [f"f{depth}" for depth in range(60)]
+        writer = Writer().add(";".join(chain), 1).add("narrow", 600)
+        for depth, weight in ((40, 900_000), (39, 800_000), (2, 500)):
+            writer.add(";".join(chain[:depth]), weight)
+        path = self.file(writer.bytes())
+        self.assertNotEqual(rows(""), "1")
+        self.assertEqual([rows("j"), rows("jj"), rows("jjj")], [rows(""), rows(""), "1"])
+        self.assertEqual(rows("jj&narrow|f<Enter>"), "1")
 
     def test_hiding_the_runtime(self):
         self.assertNotIn("runtime.", after("H"))
