@@ -1,5 +1,6 @@
 #include "pprof_walk.h"
 
+#include "varint_run.h"
 #include "wire.h"
 
 enum sample_field {
@@ -91,14 +92,15 @@ bool raw_stack_decode(struct str stack, struct numbering *wide, uint32_t *ids, s
     enum {
         FIFTH_BYTE_SHIFT = 28
     };
+    struct str rest = stack;
+    size_t found = varint_run_start(&rest, ids);
     /* Free of branches on the data: ids of one, two and three bytes come in no order. */
-    size_t found = 0;
     uint32_t sum = 0;
     uint32_t shift = 0;
-    for (size_t i = 0; i < stack.len; i++) {
+    for (size_t i = 0; i < rest.len; i++) {
         if (shift == FIFTH_BYTE_SHIFT)
             return decode_any_ids(stack, wide, ids, count);
-        uint32_t byte = (uint8_t)stack.ptr[i];
+        uint32_t byte = (uint8_t)rest.ptr[i];
         uint32_t more = -(byte >> 7); /* all ones or none */
         sum |= (byte & 0x7f) << shift;
         ids[found] = sum;

@@ -110,6 +110,38 @@ static void assert_same_sample(const struct walked *w, const Perftools__Profiles
     }
 }
 
+/* Long runs of short ids take the vector code, and one long id hands back to the plain code. */
+TEST(ids_of_any_length_decode_at_any_offset)
+{
+    struct random r = {3};
+    for (int round = 0; round < 20000; round++) {
+        uint64_t expected[40];
+        const uint32_t count = random_below(&r, COUNT_OF(expected));
+        struct buf run = {0};
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t bits = 1 + random_below(&r, random_one_in(&r, 30) ? 64 : 28);
+            put_varint(&run, expected[i] = random_bits(&r) >> (64 - bits));
+        }
+        /* Blocks of the exact size, so that a sanitizer sees any step past their ends. */
+        char *bytes = memcpy(mem_alloc(run.len, 1), buf_str(&run).ptr, run.len);
+        uint32_t *ids = mem_alloc(run.len, sizeof *ids);
+        struct numbering wide = {0};
+        size_t found = 0;
+        assert_true(raw_stack_decode((struct str){bytes, run.len}, &wide, ids, &found));
+        assert_int_equal(found, count);
+        for (uint32_t i = 0; i < count; i++)
+            assert_int_equal(raw_stack_id(&wide, ids[i]), expected[i]);
+        if (count) {
+            bytes[run.len - 1] = '\x80';
+            assert_false(raw_stack_decode((struct str){bytes, run.len}, &wide, ids, &found));
+        }
+        numbering_release(&wide);
+        free(ids);
+        free(bytes);
+        buf_release(&run);
+    }
+}
+
 TEST(the_walk_of_samples_equals_protobuf_c)
 {
     struct random r = {1};
@@ -254,6 +286,7 @@ TEST(damage_gives_a_profile_or_a_reason)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ids_of_any_length_decode_at_any_offset),
         cmocka_unit_test(the_walk_of_samples_equals_protobuf_c),
         cmocka_unit_test(the_walk_of_locations_equals_protobuf_c),
         cmocka_unit_test(chunk_boundaries_change_nothing),
