@@ -257,9 +257,6 @@ static void spread(void *spreading)
 /* Whoever asks for one side of a comparison is about to ask for the other. */
 const uint64_t *selection_steps(struct selection *s, enum measure measure)
 {
-    enum {
-        STACKS_WORTH_A_THREAD = 20000
-    };
     struct engine *e = s->engine;
     if (selection_sums(s, measure)->steps_fresh)
         return selection_sums(s, measure)->steps;

@@ -11,7 +11,8 @@
 #include "layout.h"
 
 enum {
-    STACKS_AT_A_TIME = 1 << 15 /* in a slice of work */
+    STACKS_AT_A_TIME = 1 << 15, /* in a slice of work */
+    STACKS_WORTH_A_THREAD = 20000,
 };
 
 struct sample_range {

@@ -2,6 +2,8 @@
  * that part, and gets the weight that has gone by when it closes. */
 #include "proftop/engine/subgraph.h"
 
+#include "proftop/base/parallel.h"
+
 #include "state.h"
 
 /* All that the walk needs of a step, in one word: its node, and these below it. */
@@ -31,8 +33,16 @@ struct frame_state {
     uint32_t entry, last_kept; /* the second is 0 if no frame so far is kept */
 };
 
+/* What the walks of a selection share. */
+struct route {
+    const struct layout *layout;
+    uint32_t *entries;                      /* by step */
+    const int64_t *weights, *sizes, *ticks; /* by stack; the last may be NULL */
+};
+
 struct walk {
-    uint32_t *entries;          /* by step */
+    const struct route *route;
+    struct stack_range stacks;
     struct frame_state *frames; /* by depth, from 1 */
     struct passed passed;
     VEC(struct open_edge) open;
@@ -81,7 +91,7 @@ static void close_edges_from(struct walk *w, uint32_t depth)
 
 static void walk_tail(struct walk *w, uint32_t depth, struct ids tail)
 {
-    const uint32_t *entries = w->entries;
+    const uint32_t *entries = w->route->entries;
     struct frame_state *frames = w->frames + depth;
     struct frame_state above = frames[0];
     for (uint32_t i = 0; i < tail.len; i++) {
@@ -93,40 +103,79 @@ static void walk_tail(struct walk *w, uint32_t depth, struct ids tail)
     }
 }
 
-static void walk_paths(struct walk *w, struct selection *s, const struct prefix_lists *paths)
+static void walk_paths(void *walk)
 {
-    const int64_t *weights = selection_stacks(s, MEASURE_WEIGHT);
-    const int64_t *sizes = selection_stacks(s, MEASURE_SIZE);
-    const int64_t *ticks = engine_base(s->engine) && selection_counts_samples(s)
-                               ? selection_stacks(s, MEASURE_SAMPLES)
-                               : NULL;
-    for (uint32_t i = 0; i < prefix_lists_count(paths); i++) {
-        close_edges_from(w, prefix_lists_shared(paths, i));
-        walk_tail(w, prefix_lists_shared(paths, i), prefix_lists_tail(paths, i));
-        w->passed.weight += weights[i];
-        w->passed.size += sizes[i];
-        w->passed.ticks += ticks ? ticks[i] : 0;
+    /* A copy, so that two threads do not write to one cache line. */
+    struct walk w = *(struct walk *)walk;
+    const struct route *r = w.route;
+    const struct prefix_lists *paths = &r->layout->paths;
+    w.frames = mem_alloc((size_t)paths->longest + 1, sizeof *w.frames);
+    w.last_edge = mem_alloc(r->layout->nodes.len, sizeof *w.last_edge);
+    if (w.stacks.first) {
+        id_vec before = {0};
+        prefix_lists_get(paths, w.stacks.first - 1, &before);
+        walk_tail(&w, 0, (struct ids){before.at, before.len});
+        vec_release(&before);
     }
-    close_edges_from(w, 0);
+    for (uint32_t i = w.stacks.first; i < w.stacks.end; i++) {
+        close_edges_from(&w, prefix_lists_shared(paths, i));
+        walk_tail(&w, prefix_lists_shared(paths, i), prefix_lists_tail(paths, i));
+        w.passed.weight += r->weights[i];
+        w.passed.size += r->sizes[i];
+        w.passed.ticks += r->ticks ? r->ticks[i] : 0;
+    }
+    close_edges_from(&w, 0);
+    *(struct walk *)walk = w;
+}
+
+static void walk_release(struct walk *w)
+{
+    free(w->frames);
+    free(w->last_edge);
+    vec_release(&w->open);
+    vec_release(&w->edges);
+    numbering_release(&w->ids);
+}
+
+static void walk_in_halves(struct walk *w)
+{
+    struct walk rest = {.route = w->route, .stacks = {w->stacks.end / 2, w->stacks.end}};
+    w->stacks.end = rest.stacks.first;
+    in_parallel(walk_paths, w, &rest);
+    for (size_t i = 0; i < rest.edges.len; i++) {
+        const struct found_edge *more = &rest.edges.at[i];
+        const uint32_t id = find_edge(w, more->edge.caller, more->edge.callee);
+        struct found_edge *found = &w->edges.at[id];
+        found->edge.weight += more->edge.weight;
+        found->edge.samples += more->edge.samples;
+        found->edge.inlined &= more->edge.inlined;
+        found->residual |= more->residual;
+        found->used |= more->used;
+    }
+    walk_release(&rest);
 }
 
 /* The edges among the nodes in `kept` that lead to one in `wanted`. */
 static struct subgraph edges_into(struct selection *s, const uint8_t *kept, const uint8_t *wanted)
 {
     const struct layout *l = engine_layout(s->engine);
-    struct walk w = {
-        .entries = mem_alloc(l->steps.len, sizeof *w.entries),
-        .frames = mem_alloc((size_t)l->paths.longest + 1, sizeof *w.frames),
-        .last_edge = mem_alloc(l->nodes.len, sizeof *w.last_edge),
-    };
+    struct route r = {.layout = l, .entries = mem_alloc(l->steps.len, sizeof *r.entries)};
+    r.weights = selection_stacks(s, MEASURE_WEIGHT);
+    r.sizes = selection_stacks(s, MEASURE_SIZE);
+    if (engine_base(s->engine) && selection_counts_samples(s))
+        r.ticks = selection_stacks(s, MEASURE_SAMPLES);
     for (size_t i = 0; i < l->steps.len; i++) {
         const struct step *step = &l->steps.at[i];
-        w.entries[i] =
+        r.entries[i] =
             step->node << ENTRY_BITS | (step->bits & STEP_CALLS_INLINED ? ENTRY_CALLS_INLINED : 0);
         if (kept[step->node])
-            w.entries[i] |= ENTRY_KEPT | (wanted[step->node] ? ENTRY_WANTED : 0);
+            r.entries[i] |= ENTRY_KEPT | (wanted[step->node] ? ENTRY_WANTED : 0);
     }
-    walk_paths(&w, s, &l->paths);
+    struct walk w = {.route = &r, .stacks = {0, prefix_lists_count(&l->paths)}};
+    if (w.stacks.end >= STACKS_WORTH_A_THREAD)
+        walk_in_halves(&w);
+    else
+        walk_paths(&w);
     struct subgraph g = {0};
     for (size_t i = 0; i < w.edges.len; i++) {
         if (w.edges.at[i].used) {
@@ -134,12 +183,8 @@ static struct subgraph edges_into(struct selection *s, const uint8_t *kept, cons
             vec_push(&g.residual, w.edges.at[i].residual);
         }
     }
-    free(w.entries);
-    free(w.frames);
-    free(w.last_edge);
-    vec_release(&w.open);
-    vec_release(&w.edges);
-    numbering_release(&w.ids);
+    walk_release(&w);
+    free(r.entries);
     return g;
 }
 

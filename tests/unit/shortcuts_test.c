@@ -83,6 +83,25 @@ static void assert_same_order(struct engine *e, enum top_order order)
     vec_release(&rows[1]);
 }
 
+/* Enough copies of its stacks for a second thread, with its samples scattered over them. */
+static struct profile *spread_out(struct random *r, struct profile *p)
+{
+    struct builder *b = builder_new_like(p);
+    uint32_t copies = 0;
+    for (; profile_stack_count(builder_peek(b)) < 21000; copies++)
+        builder_copy_stacks_as(b, p, NULL);
+    for (size_t i = 0; i < profile_sample_count(p); i++) {
+        const int64_t values[] = {p->columns.at[0].values.at[i], p->columns.at[1].values.at[i]};
+        /* The halves meet in the middle copy. */
+        const uint32_t copy = random_one_in(r, 2) ? copies / 2 : random_below(r, copies);
+        builder_add_sample(b, copy * profile_stack_count(p) + p->sample_stacks.at[i],
+                           p->sample_label_sets.at[i], values, COUNT_OF(values));
+    }
+    profile_free(p);
+    struct error err;
+    return builder_finish(b, &err);
+}
+
 TEST(subgraphs_and_sorted_rows_equal_the_plain_ways)
 {
     size_t edges = 0;
@@ -90,6 +109,8 @@ TEST(subgraphs_and_sorted_rows_equal_the_plain_ways)
         struct random r = {seed};
         struct arena arena = {0};
         struct profile *p = naive_random_profile(&r);
+        if (seed % 25 == 0 && profile_stack_count(p))
+            p = spread_out(&r, p);
         struct engine *e = engine_new(p);
         struct query q = {0};
         struct error err;
