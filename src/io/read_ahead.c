@@ -54,7 +54,9 @@ static bool fill(struct stream *s, struct error *err)
         return stream_next(r->below, &s->pending, err);
     pthread_mutex_lock(&r->lock);
     r->released += r->holding;
-    pthread_cond_signal(&r->changed);
+    /* Waking a thread is slow, so it is not done for every free slot. */
+    if (r->written - r->released <= RING_SIZE / 2)
+        pthread_cond_signal(&r->changed);
     while (r->written == r->released && !r->ended)
         pthread_cond_wait(&r->changed, &r->lock);
     r->holding = r->written != r->released;
