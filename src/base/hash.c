@@ -77,7 +77,9 @@ void hash_index_reserve(struct hash_index *index, size_t count)
     size_t size = MAX(old.mask + 1, 64);
     while (!has_room(size, count))
         size *= 2;
-    index->slots = mem_alloc(size, sizeof *index->slots);
+    /* Written at once: a fresh page that is read first is faulted in twice. */
+    index->slots = mem_resize(NULL, size, sizeof *index->slots);
+    memset(index->slots, 0, size * sizeof *index->slots);
     index->mask = size - 1;
     for (size_t i = 0; old.slots && i <= old.mask; i++)
         if (old.slots[i].id_plus_one)
