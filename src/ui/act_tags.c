@@ -123,7 +123,7 @@ void act_step_tag(struct ui *ui, int argument)
     struct tag_table table = tag_table_of(
         ui->engine, split ? &(struct comparison){0} : &ui->comparison, scope, false, &ui->scratch);
     tag_rows rows = {0};
-    tags_key_rows(ui, &table, key, &rows);
+    tags_rows_for_step(ui, &table, key, argument, &rows);
     if (table.present->untagged[key])
         vec_push(&rows, tag_row_untagged(&table, key));
     size_t at = 0;

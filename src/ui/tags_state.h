@@ -71,6 +71,9 @@ void tags_add_values(struct ui *ui, const struct tag_table *table, struct tags_l
 /* Fills `out`, which is empty, with the rows of a key as ranges or as values, whichever the pane
  * shows. */
 void tags_key_rows(struct ui *ui, const struct tag_table *table, uint32_t key, tag_rows *out);
+/* The same, but it may stop once it has the row that is `step` away from the one that is kept. */
+void tags_rows_for_step(struct ui *ui, const struct tag_table *table, uint32_t key, int step,
+                        tag_rows *out);
 
 void tags_keep(struct ui *ui);
 void tags_drop(struct ui *ui);

@@ -9,6 +9,7 @@ enum {
     ALL_SHOWN_UP_TO = 12, /* a key with more values starts brief */
     BRIEF_VALUES = 8,
     MOST_FOUND_IN_WIDE_KEY = 500,
+    FIRST_STEPS_IN_WIDE_KEY = 500,
 };
 
 static bool shows_ranges(const struct ui *ui, uint32_t key)
@@ -30,6 +31,38 @@ void tags_key_rows(struct ui *ui, const struct tag_table *table, uint32_t key, t
     work_rows_fill(ui->workspace->work, ui->engine, out->at, out->len);
     if (ui->tags->per_work && !ui->comparison.base)
         work_rows_sort(out->at, out->len);
+}
+
+static bool filters_on_key(const struct query *q, struct str key)
+{
+    for (size_t i = 0; i < q->filter_count; i++)
+        if (str_equal(q->filters[i].key, key))
+            return true;
+    return false;
+}
+
+/* Sorting all the values of a wide key is slow, and few people step past its heaviest. */
+void tags_rows_for_step(struct ui *ui, const struct tag_table *table, uint32_t key, int step,
+                        tag_rows *out)
+{
+    const struct profile *p = table->profile;
+    const struct ids labels = lists_get(&ui->tags->labels_by_key, key);
+    bool enough = false;
+    if (label_key_is_wide(p, key) && !tag_key_has_ranges(p, labels) &&
+        !work_covers(ui->workspace->work, key)) {
+        id_vec heavy = {0};
+        ui_announce_work(ui, WORK_SLICE);
+        tag_labels_heaviest(table, labels, FIRST_STEPS_IN_WIDE_KEY, &heavy);
+        tag_rows_values(table, (struct ids){heavy.at, heavy.len}, STR("auto"), out);
+        vec_release(&heavy);
+        enough = step > 0 && !filters_on_key(&ui->view.query, profile_key_name(p, key));
+        for (size_t i = 0; !enough && i + 1 < out->len; i++)
+            enough = query_has_filter(&ui->view.query, &out->at[i].filter);
+    }
+    if (enough)
+        return;
+    out->len = 0;
+    tags_key_rows(ui, table, key, out);
 }
 
 /* A value that is filtered on, searched for or under the cursor is never left out. */

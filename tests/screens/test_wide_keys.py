@@ -26,3 +26,12 @@ class WideKeys(ScreenCase):
     def test_a_light_value_shows_when_it_is_searched_for_or_kept(self):
         self.assert_shows(after("2F/s12345<Enter>z", self.path), r"> s12345 1 ")
         self.assert_shows(after("2FGlz", "-tag=span=s12345", self.path), r"s12345 1 ", " b 1 100%")
+
+    def test_stepping_goes_by_weight_and_then_by_name(self):
+        for keys, value in (("]", "s00500"), ("]]", "s20500"), ("]]]]", "s00001"),
+                            ("]]][", "s20500"), ("[", r"\(untagged\)"), ("[[", "s20999")):
+            self.assert_shows(after("FL" + keys, self.path), f"selected .* span={value}")
+        self.assert_shows(after("FL][", self.path), "all samples")
+        for start in (496, 497, 498, 12_345):
+            self.assert_shows(after("2FG1]", f"-tag=span=s{start:05}", self.path),
+                              f"selected .* span=s{start + 1:05}")
