@@ -80,8 +80,11 @@ static struct str cut(struct ui *ui, struct str text, int width, bool keep_head)
         return text;
     if (room < 2)
         return (keep_head ? text_head : text_tail)(text, width, ui->charset);
-    return keep_head ? show_joined(ui, text_head(text, room, ui->charset), dots)
-                     : show_joined(ui, dots, text_tail(text, room, ui->charset));
+    if (!keep_head)
+        return show_joined(ui, dots, text_tail(text, room, ui->charset));
+    struct str head = text_head(text, room, ui->charset);
+    /* It may end with a name that was cut already. */
+    return show_joined(ui, head, str_ends(head, dots.ptr) ? STR("") : dots);
 }
 
 struct str show_head(struct ui *ui, struct str text, int width)

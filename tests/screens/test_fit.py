@@ -3,6 +3,7 @@
 import shlex
 
 from explorer import ScreenCase, after, shown_commands
+from pprof_writer import Writer
 from product import DATA, R1, TENANTD, output, screen
 
 PROMETHEUS = DATA / "prometheus/cpu.pb.gz"
@@ -19,6 +20,11 @@ class Names(ScreenCase):
             if columns - start == width:
                 return rows[4][start:]
         self.fail(f"no screen gives a name {width} cells")
+
+    def test_a_list_of_cut_names_ends_with_one_ellipsis(self):
+        writer = Writer().add(f"main;{'a' * 90}", 2).add(f"main;{'b' * 90}", 1)
+        text = after("/main<Enter>3z", self.file(writer.bytes()), size="50x12")
+        self.assertRegex(text, "(?m)→ a+…$")
 
     def test_a_name_loses_whole_parts_and_its_own_end_last(self):
         go = "example.com/tsdb/chunks.(*ChunkDiskMapper).writeChunk"
