@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures every speed target in one run, and prints the tables of docs/performance.md."""
+"""Measures every speed target in one run, and prints the table of docs/performance.md."""
 
 import argparse
 import math
