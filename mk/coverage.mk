@@ -5,6 +5,8 @@ GCOV ?= gcov
 
 .PHONY: coverage
 
+# Under a test's limit on file size, gcov would add its own complaints to the program's.
+coverage: export GCOV_ERROR_FILE = /dev/null
 coverage:
 	$(MAKE) -j$(JOBS) BUILD=build/coverage programs CFLAGS="-O0 -g --coverage -fprofile-update=atomic"
 	@find build/coverage -name '*.gcda' -delete
