@@ -53,7 +53,11 @@ size_t str_find(struct str s, struct str needle)
 {
     if (needle.len == 0)
         return 0;
-    const char *at = s.len ? memmem(s.ptr, s.len, needle.ptr, needle.len) : NULL;
+    if (s.len == 0)
+        return STR_NOT_FOUND;
+    /* A sanitizer checks all of memmem's input, which would make splitting at a byte quadratic. */
+    const char *at = needle.len == 1 ? memchr(s.ptr, needle.ptr[0], s.len)
+                                     : memmem(s.ptr, s.len, needle.ptr, needle.len);
     return at ? (size_t)(at - s.ptr) : STR_NOT_FOUND;
 }
 
@@ -91,9 +95,7 @@ struct str str_trim(struct str s)
 
 bool str_cut(struct str s, char separator, struct str *before, struct str *after)
 {
-    /* Not memmem: a sanitizer checks all of its input, which makes splitting quadratic. */
-    const char *found = s.len ? memchr(s.ptr, separator, s.len) : NULL;
-    size_t at = found ? (size_t)(found - s.ptr) : STR_NOT_FOUND;
+    size_t at = str_find(s, (struct str){&separator, 1});
     *before = str_head(s, at);
     *after = at == STR_NOT_FOUND ? STR("") : str_tail(s, at + 1);
     return at != STR_NOT_FOUND;
