@@ -74,6 +74,15 @@ class Terminal:
             self.read(0.05)
         return self
 
+    def trickle(self, pipe, data, until):
+        """Writes slowly until the screen has that text, and returns what is left."""
+        while until.encode() not in self.seen:
+            assert data, "the whole profile was read without a word"
+            pipe.write(data[:500])
+            data = data[500:]
+            self.read(0.05)
+        return data
+
     def opened(self):
         return self.expect("help")
 
@@ -145,12 +154,8 @@ class Starting(Case):
         terminal = Terminal(self, "-", stdin=reader)
         os.close(reader)
         with open(writer, "wb", buffering=0) as pipe:
-            while b"reading standard input" not in terminal.seen:
-                self.assertTrue(data, "the whole profile was read without a word")
-                pipe.write(data[:500])
-                data = data[500:]
-                terminal.read(0.05)
-            pipe.write(data)
+            rest = terminal.trickle(pipe, data, until="reading standard input")
+            pipe.write(rest)
         terminal.opened().expect("49.58s")
 
     def test_the_built_in_terminal_description_works(self):
@@ -210,13 +215,9 @@ class LongWork(Case):
         data = gzip.decompress(R1.read_bytes())
         terminal = Terminal(self).opened().type(f"o{path}\r")
         with open(path, "wb", buffering=0) as pipe:
-            while b"these figures are old" not in terminal.seen:
-                self.assertTrue(data, "the whole profile was read without a word")
-                pipe.write(data[:500])
-                data = data[500:]
-                terminal.read(0.05)
+            rest = terminal.trickle(pipe, data, until="these figures are old")
             terminal.type(":tag tenant=globex\r\x0c")
-            pipe.write(data)
+            pipe.write(rest)
         terminal.expect("scale: none").expect("tenant=globex")
 
     def test_a_report_is_told_of(self):

@@ -12,6 +12,12 @@ void assert_buf(struct buf *actual, const char *expected)
     buf_release(actual);
 }
 
+bool read_nothing(const char *path, size_t limit, struct buf *out, struct error *err)
+{
+    (void)path, (void)limit, (void)out;
+    return error_set(err, "no files here");
+}
+
 uint64_t random_bits(struct random *r)
 {
     uint64_t z = r->state += 0x9e3779b97f4a7c15U;

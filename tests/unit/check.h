@@ -11,12 +11,16 @@
 /* clang-format on */
 
 #include "proftop/base/buf.h"
+#include "proftop/base/error.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
 void assert_text(struct str actual, const char *expected);
 /* Also releases the buffer. */
 void assert_buf(struct buf *actual, const char *expected);
+
+/* A reader of source files that finds none. */
+bool read_nothing(const char *path, size_t limit, struct buf *out, struct error *err);
 
 /* A seeded generator, so that a failure can be repeated. */
 struct random {

@@ -20,12 +20,6 @@ struct scene {
     struct ui *ui;
 };
 
-static bool read_nothing(const char *path, size_t limit, struct buf *out, struct error *err)
-{
-    (void)path, (void)limit, (void)out;
-    return error_set(err, "no files here");
-}
-
 static void type_quit(void *scene)
 {
     const struct scene *s = scene;

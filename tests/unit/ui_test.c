@@ -53,12 +53,6 @@ TEST(no_key_is_bound_twice)
     }
 }
 
-static bool read_nothing(const char *path, size_t limit, struct buf *out, struct error *err)
-{
-    (void)path, (void)limit, (void)out;
-    return error_set(err, "no files here");
-}
-
 static bool open_nothing(void *context, const struct ui_order *order, struct error *err)
 {
     (void)context;
