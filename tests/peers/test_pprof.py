@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import statistics
 from concurrent.futures import ThreadPoolExecutor
 
 import extracts
@@ -23,9 +24,10 @@ from product import (
 
 
 class Peer(Case):
-    def assert_same(self, commands, normalise=comparable):
+    def assert_same(self, commands, normalise=comparable, peer_runs=1):
         def both(args):
-            return normalise(output("-symbolize=none", *args)), normalise(pprof(*args))
+            usual = statistics.mode(normalise(pprof(*args)) for _ in range(peer_runs))
+            return normalise(output("-symbolize=none", *args)), usual
 
         with ThreadPoolExecutor(2) as pool:
             for args, (ours, theirs) in zip(commands, pool.map(both, commands)):
@@ -214,6 +216,9 @@ class Peer(Case):
                     for more in ([], ["-mean", "-drop_negative"])
                 ],
                 lambda text, read=read: "\n".join(map(str, read(text))),
+                # pprof leaves edges of equal size and opposite sign in a random order, which now
+                # and then changes the dotted edges that it keeps. Ours must be its usual answer.
+                peer_runs=9 if name == "-dot" else 1,
             )
 
     def test_label_boxes(self):
